@@ -1,0 +1,1 @@
+"""Native language identification and learner-corpus research."""

@@ -1,0 +1,84 @@
+"""Texts with their metadata, as every reader gives them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from l1scope.tokens import Tokens
+
+ROLES = ("id", "label", "writer", "topic", "level", "text")
+
+
+class Exclusion(NamedTuple):
+    """A text that was left out, and why."""
+
+    id: str
+    reason: str
+
+
+@dataclass(frozen=True, eq=False)
+class Corpus:
+    """A table of texts, and the record of how it was read.
+
+    `table` has a string column for each of `ROLES`, then the source's other columns. Ids are
+    unique and texts are never null; any other missing value is null. `columns` says which column of
+    the source plays each role that was found. `tokens` and `trees` are supplied annotation, in the
+    order of the table. `notes` are sentences about what was chosen or noticed.
+    """
+
+    table: pl.DataFrame
+    language: str
+    source: str
+    columns: Mapping[str, str] = field(default_factory=dict)
+    tokens: Tokens | None = None
+    trees: list[str] | None = None
+    notes: tuple[str, ...] = ()
+    excluded: tuple[Exclusion, ...] = ()
+
+    def __len__(self) -> int:
+        return self.table.height
+
+    @property
+    def texts(self) -> list[str]:
+        return self.table["text"].to_list()
+
+    @property
+    def labels(self) -> list[str]:
+        """The distinct labels, sorted."""
+        return self.table["label"].drop_nulls().unique().sort().to_list()
+
+    def has(self, role: str) -> bool:
+        return self.table[role].null_count() < len(self)
+
+    def codes(self, role: str) -> np.ndarray:
+        """Each text's value as a number, in sorted order; missing values share the last number."""
+        ranks = self.table[role].rank("dense").cast(pl.Int64) - 1
+        return ranks.fill_null(self.table[role].drop_nulls().n_unique()).to_numpy(writable=True)
+
+    @property
+    def writers(self) -> np.ndarray:
+        """Each text's writer as a number. A text with no known writer has a writer of its own."""
+        codes = self.codes("writer")
+        unknown = self.table["writer"].is_null().to_numpy()
+        codes[unknown] += np.arange(unknown.sum())
+        return codes
+
+    def keep(self, wanted: np.ndarray, reason: str) -> "Corpus":
+        """The texts where the mask is true. The others are recorded as left out, for this reason."""
+        if wanted.all():
+            return self
+        rows = np.flatnonzero(wanted)
+        left_out = (Exclusion(id, reason) for id in self.table["id"].filter(~wanted))
+        return replace(
+            self,
+            table=self.table[rows],
+            tokens=None if self.tokens is None else self.tokens.take(rows),
+            trees=self.trees and [self.trees[row] for row in rows],
+            excluded=(*self.excluded, *left_out),
+        )
+
+    def noting(self, *notes: str) -> "Corpus":
+        return replace(self, notes=(*self.notes, *notes))

@@ -1,0 +1,20 @@
+"""The error that users see."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class L1scopeError(ValueError):
+    """Input or options that cannot be used. The message gives the place, cause and way forward."""
+
+
+class NotApplicable(L1scopeError):
+    """An analysis that this corpus cannot support. A study names it and goes on."""
+
+
+def unknown(kind: str, name: str, choices: Iterable[str]) -> L1scopeError:
+    """The error for a name that is not among the valid choices."""
+    choices = list(choices)
+    close = get_close_matches(name, choices, n=1)
+    hint = f' Did you mean "{close[0]}"?' if close else ""
+    return L1scopeError(f'There is no {kind} "{name}".{hint} The choices are: {", ".join(choices)}.')

@@ -1,0 +1,121 @@
+"""Occurrences reduced to a sparse table of texts by features."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+from numba import njit
+from scipy.sparse import csr_array
+
+from l1scope.column import Column
+from l1scope.features.view import Measures, View
+from l1scope.hashing import factorize, offsets_of, string_hashes
+from l1scope.tokens import Tokens
+from l1scope.workers import Workers
+
+
+@dataclass(frozen=True, eq=False)
+class Counts:
+    """How often each feature occurs in each text. A row's columns are not sorted.
+
+    `features` holds each column's hash and, for a variationist view, `variable` and `variant` its
+    two parts. `lengths` is each text's number of tokens.
+    """
+
+    matrix: csr_array
+    features: np.ndarray
+    lengths: np.ndarray
+    variable: Column | None = None
+    variant: Column | None = None
+
+    def __len__(self) -> int:
+        return self.matrix.shape[0]
+
+    def take(self, texts: np.ndarray) -> "Counts":
+        """Some of the rows, with all of the columns."""
+        return replace(self, matrix=self.matrix[texts], lengths=self.lengths[texts])
+
+
+def count(view: View | Measures, tokens: Tokens, workers: Workers | None = None) -> Counts:
+    """Count a view in every text, a shard at a time; in this thread if no workers are given."""
+    view.require(tokens)
+    task = partial(_count_shard, view)
+    return _stack(list(workers.map(task, tokens.shards) if workers else map(task, tokens.shards)))
+
+
+def feature_names(view: View, tokens: Tokens, features: np.ndarray) -> list[str]:
+    """The readable name of each feature, from one of its occurrences in these tokens."""
+    names: dict[int, str] = {}
+    wanted = np.unique(features)
+    for shard in tokens.shards:
+        if not len(wanted):
+            break
+        found = view.find(shard)
+        firsts = factorize(found.feature)[1]
+        firsts = firsts[np.isin(found.feature[firsts], wanted)]
+        names.update(zip(found.feature[firsts].tolist(), map(found.name, firsts), strict=True))
+        wanted = np.setdiff1d(wanted, found.feature[firsts], assume_unique=True)
+    return [names[feature] for feature in features.tolist()]
+
+
+def _count_shard(view: View | Measures, tokens: Tokens) -> Counts:
+    if isinstance(view, Measures):
+        values = csr_array(view.measure(tokens).astype(np.float32))
+        return Counts(values, string_hashes(view.names), tokens.lengths)
+    found = view.find(tokens)
+    columns, firsts = factorize(found.feature)
+    offsets = np.searchsorted(found.text, np.arange(len(tokens.texts) + 1, dtype=found.text.dtype))
+    return Counts(
+        csr_array(_tally(columns, offsets, len(firsts)), shape=(len(tokens.texts), len(firsts))),
+        found.feature[firsts],
+        tokens.lengths,
+        None if found.variable is None else found.variable.take(firsts),
+        None if found.variant is None else found.variant.take(firsts),
+    )
+
+
+@njit(cache=True, nogil=True)
+def _tally(
+    columns: np.ndarray, offsets: np.ndarray, width: int
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    counts = np.empty(len(columns), dtype=np.float32)
+    indices = np.empty(len(columns), dtype=np.int32)
+    indptr = np.zeros(len(offsets), dtype=np.int32)
+    latest = np.full(width, -1, dtype=np.int32)
+    filled = 0
+    for text in range(len(offsets) - 1):
+        for column in columns[offsets[text] : offsets[text + 1]]:
+            if latest[column] < indptr[text]:
+                latest[column], indices[filled], counts[filled] = filled, column, 1
+                filled += 1
+            else:
+                counts[latest[column]] += 1
+        indptr[text + 1] = filled
+    return counts[:filled], indices[:filled], indptr
+
+
+def _stack(shards: Sequence[Counts]) -> Counts:
+    if len(shards) == 1:
+        return shards[0]
+    features = np.concatenate([shard.features for shard in shards])
+    columns, firsts = factorize(features)
+    renumbered = np.split(columns, offsets_of([len(shard.features) for shard in shards])[1:-1])
+    indptr = offsets_of(np.concatenate([np.diff(shard.matrix.indptr) for shard in shards]))
+    matrix = csr_array(
+        (
+            np.concatenate([shard.matrix.data for shard in shards]),
+            np.concatenate(
+                [new[shard.matrix.indices] for new, shard in zip(renumbered, shards, strict=True)]
+            ),
+            indptr.astype(np.int32) if indptr[-1] < 2**31 else indptr,
+        ),
+        shape=(len(indptr) - 1, len(firsts)),
+    )
+
+    def merged(part: str) -> Column | None:
+        parts = [getattr(shard, part) for shard in shards]
+        return None if parts[0] is None else Column.concatenate(parts).take(firsts)
+
+    lengths = np.concatenate([shard.lengths for shard in shards])
+    return Counts(matrix, features[firsts], lengths, merged("variable"), merged("variant"))

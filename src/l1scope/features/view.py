@@ -1,0 +1,93 @@
+"""What a view is, and what it finds."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from l1scope.column import Column
+from l1scope.errors import NotApplicable
+from l1scope.tokens import Layer, Tokens
+
+Span = tuple[int, int]
+
+
+@dataclass(frozen=True, eq=False)
+class Occurrences:
+    """Every occurrence of a view's features in some tokens, in the order of the texts.
+
+    `feature` is the hash of the feature's name. `name` and `spans` take the position of one
+    occurrence, so counting pays for neither. A variationist view adds `variable` and `variant`.
+    """
+
+    text: np.ndarray
+    feature: np.ndarray
+    name: Callable[[int], str]
+    spans: Callable[[int], list[Span]]
+    variable: Column | None = None
+    variant: Column | None = None
+
+    @classmethod
+    def named(
+        cls, text: np.ndarray, names: Column, spans: Callable[[int], list[Span]]
+    ) -> "Occurrences":
+        return cls(text, names.hashes(), names.__getitem__, spans)
+
+    @classmethod
+    def choices(
+        cls,
+        text: np.ndarray,
+        variable: Column,
+        variant: Column,
+        spans: Callable[[int], list[Span]],
+        separator: str = "_",
+    ) -> "Occurrences":
+        """Occurrences of a variationist view, named by their variable and variant."""
+        names = Column.join([variable, variant], separator)
+        return cls(text, names.hashes(), names.__getitem__, spans, variable, variant)
+
+    def __len__(self) -> int:
+        return len(self.feature)
+
+
+@dataclass(frozen=True)
+class Lens:
+    """What views and measures share: a name, and the annotation that they cannot do without."""
+
+    name: str
+    description: str
+    needs: frozenset[Layer] = field(default=frozenset(), kw_only=True)
+
+    def lacks(self, tokens: Tokens) -> str | None:
+        """What these tokens would need for this to apply, if anything."""
+        return " and ".join(sorted(self.needs - tokens.layers)) or None
+
+    def require(self, tokens: Tokens) -> None:
+        if lacking := self.lacks(tokens):
+            raise NotApplicable(
+                f'The view "{self.name}" needs {lacking}, which these texts do not have. '
+                "Use a language with a pipeline (l1scope list languages), or supply CoNLL-U."
+            )
+
+
+@dataclass(frozen=True)
+class View(Lens):
+    """One way of seeing a text. It fits nothing: a text's occurrences depend on that text alone.
+
+    `gloss` puts a feature's name into a linguist's words. `definition` is the content of the TOML
+    file that a user's own view came from.
+    """
+
+    find: Callable[[Tokens], Occurrences] = field(compare=False)
+    gloss: Callable[[str], str] = field(default=str, compare=False)
+    variationist: bool = False
+    definition: Mapping[str, Any] | None = field(default=None, hash=False)
+
+
+@dataclass(frozen=True)
+class Measures(Lens):
+    """Real-valued properties of whole texts: `measure` gives a row per text, a column per name."""
+
+    measure: Callable[[Tokens], np.ndarray] = field(compare=False)
+    names: tuple[str, ...] = ()
