@@ -1,0 +1,59 @@
+"""What in a corpus would mislead, from its raw texts and metadata alone."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple
+
+import polars as pl
+
+
+class Severity(StrEnum):
+    """How much a finding matters, from most to least."""
+
+    SERIOUS = "serious"
+    WARNING = "warning"
+    NOTE = "note"
+
+
+class Finding(NamedTuple):
+    """A few plain sentences, and the stem of the table that has the details, if there is one."""
+
+    severity: Severity
+    message: str
+    table: str | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Audit:
+    """`findings` has the most serious first. A table with nothing to list has no rows.
+
+    - `labels`: `label, texts, writers, words, shortest, median, longest` (lengths in words);
+    - `design`: `label, topic, level, texts, writers`, for each combination that occurs;
+    - `by_topic`, `by_level`: `label, topic` (or `level`), `texts, writers`;
+    - `associations`: `first, second` (roles, or "length"), `measure, strength` (0 to 1), `verdict`;
+    - `duplicates`: `set, id, label, writer, exact`;
+    - `conflicts`: `writer, label, texts`, for writers with several labels;
+    - `variants`: `label, similar_to, reason`;
+    - `multiple`: `label, texts`, for labels that seem to name several languages;
+    - `foreign`: `id, label, language`.
+    """
+
+    findings: tuple[Finding, ...]
+    labels: pl.DataFrame
+    design: pl.DataFrame
+    by_topic: pl.DataFrame
+    by_level: pl.DataFrame
+    associations: pl.DataFrame
+    duplicates: pl.DataFrame
+    conflicts: pl.DataFrame
+    variants: pl.DataFrame
+    multiple: pl.DataFrame
+    foreign: pl.DataFrame
+
+    def tables(self) -> dict[str, pl.DataFrame]:
+        """The findings, and the tables that have rows, by file stem."""
+        findings = pl.DataFrame(
+            self.findings, dict.fromkeys(Finding._fields, pl.String), orient="row"
+        )
+        tables = vars(self) | {"findings": findings}
+        return {f"audit_{name}": table for name, table in tables.items() if table.height}

@@ -1,0 +1,119 @@
+"""Which writers may exchange labels, if the label is to tell nothing beyond topic and level."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from l1scope.corpus.corpus import Corpus
+
+# A stratum of fewer writers often has one label by chance. A larger one shows a real confound,
+# which coarser strata would only hide.
+FEW_WRITERS = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Exchange:
+    """A permutation scheme: groups of texts exchange labels within strata.
+
+    `label_of` and `group_of` have an entry per text, and `stratum_of` one per group; a group with
+    several labels is in stratum -1 and keeps them. `held` names the roles (topic, level) that the
+    strata hold constant. Of the `writers`, `unmoved` can never get another label, and that includes
+    the `several_labels` who have more than one.
+    """
+
+    label_of: np.ndarray
+    group_of: np.ndarray
+    stratum_of: np.ndarray
+    held: tuple[str, ...]
+    coarsened: bool
+    writers: int
+    unmoved: int
+    several_labels: int
+    description: str
+
+    def permuted(self, rng: np.random.Generator) -> np.ndarray:
+        """Each text's label after one random exchange, coded as by `Corpus.codes`."""
+        labels = value_per_group(self.label_of, self.group_of)
+        shuffled = np.lexsort((rng.random(len(labels)), self.stratum_of))
+        labels[np.argsort(self.stratum_of, kind="stable")] = labels[shuffled]
+        return np.where(self.stratum_of[self.group_of] < 0, self.label_of, labels[self.group_of])
+
+
+def exchange(corpus: Corpus, groups: np.ndarray) -> Exchange:
+    """The finest strata that are not so small that most writers are stuck in them.
+
+    `groups` numbers the texts that belong together: a writer's, and their near-duplicates.
+    """
+    label_of, writer_of = corpus.codes("label"), corpus.writers
+    group_of = np.unique(groups, return_inverse=True)[1]
+    mixed = has_several(label_of, group_of)
+    labels = value_per_group(label_of, group_of)
+    attempts = []
+    for held, partners, strata in _ladder(corpus, group_of):
+        attempts.append((held, partners))
+        stratum_of = np.where(mixed, -1, strata)
+        stuck = mixed | ~has_several(labels, stratum_of + 1)[stratum_of + 1]
+        small = np.bincount(stratum_of + 1)[stratum_of + 1] < FEW_WRITERS
+        if (stuck & small & ~mixed).sum() <= (~mixed).sum() / 2:
+            break
+
+    writers, unmoved = len(np.unique(writer_of)), len(np.unique(writer_of[stuck[group_of]]))
+    several = int(has_several(label_of, writer_of).sum())
+    description = f"Writers exchange labels {partners}."
+    if coarsened := len(attempts) > 1:
+        description += (
+            f" These strata were coarsened, since most writers could not exchange labels "
+            f"{attempts[0][1]}."
+        )
+    if lost := [role for role in attempts[0][0] if role not in held]:
+        description += f" So {' and '.join(lost)} could not be held constant."
+    description += f" Of {writers:,} writers, {unmoved:,} could not move"
+    description += f", including {several:,} with several labels." if several else "."
+    if held and unmoved > writers / 2:
+        description += f" For most writers, the label follows from {' and '.join(held)}."
+    return Exchange(
+        label_of, group_of, stratum_of, held, coarsened, writers, unmoved, several, description
+    )
+
+
+def cells(corpus: Corpus, roles: tuple[str, ...]) -> np.ndarray:
+    """A number for each text, the same where the texts agree in all of these roles."""
+    cell = np.zeros(len(corpus), dtype=np.int64)
+    for role in roles:
+        cell = np.unique(cell * len(corpus) + corpus.codes(role), return_inverse=True)[1]
+    return cell
+
+
+def value_per_group(values: np.ndarray, group_of: np.ndarray) -> np.ndarray:
+    """For each group, the value of one of its members."""
+    chosen = np.zeros(group_of.max(initial=-1) + 1, dtype=values.dtype)
+    chosen[group_of] = values
+    return chosen
+
+
+def has_several(values: np.ndarray, group_of: np.ndarray) -> np.ndarray:
+    """For each group, whether its members differ in their values."""
+    return np.bincount(group_of, values != value_per_group(values, group_of)[group_of]) > 0
+
+
+def _ladder(
+    corpus: Corpus, group_of: np.ndarray
+) -> Iterator[tuple[tuple[str, ...], str, np.ndarray]]:
+    """From fine to coarse: the roles held, who exchanges with whom, and each group's stratum."""
+    roles = tuple(role for role in ("topic", "level") if corpus.table[role].n_unique() > 1)
+
+    def per_group(held: tuple[str, ...], summary: pl.Expr) -> pl.Series:
+        texts = pl.DataFrame({"group": group_of, "cell": cells(corpus, held)})
+        return texts.group_by("group").agg(summary).sort("group")["cell"]
+
+    if roles:
+        same = " and ".join(f"{role}s" for role in roles)
+        sets = per_group(roles, pl.col("cell").unique().sort()).rank("dense").cast(pl.Int64)
+        yield roles, f"only with writers of the same {same}", sets.to_numpy()
+        for held in dict.fromkeys([roles, roles[:1], roles[1:]]):
+            if held:
+                main = per_group(held, pl.col("cell").mode().min()).to_numpy()
+                yield held, f"only with writers of the same main {' and '.join(held)}", main
+    yield (), "freely", np.zeros(group_of.max() + 1, dtype=np.int64)
