@@ -1,0 +1,102 @@
+"""A text as the variables that it holds, or as the variants that it chooses for them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numba import njit
+from scipy.sparse import csr_array
+
+from l1scope.features.counts import Counts
+from l1scope.features.encoding import positions_in, with_values
+from l1scope.grouping.choices import Choices, parts_of
+
+
+@dataclass(frozen=True, eq=False)
+class Presence:
+    """The binary verb model, bvm: 1 for each of the `variables` (sorted hashes) in a text."""
+
+    variables: np.ndarray
+
+    @property
+    def width(self) -> int:
+        return len(self.variables)
+
+    def shares(self, counts: Counts) -> tuple[csr_array, np.ndarray]:
+        variable = positions_in(self.variables, parts_of(counts)[0])
+        return shares_within(counts.matrix, variable), variable
+
+
+@dataclass(frozen=True, eq=False)
+class MicroAverages:
+    """Each variant's share of a group's occurrences in a text (Bykh and Meurers 2016, step 4).
+
+    `variables` and `variants` are sorted hashes, and each has a group. A column is a group of
+    variables with a group of variants that some member took in training; `pairs` lists their keys.
+    """
+
+    variables: np.ndarray
+    variants: np.ndarray
+    variable_groups: np.ndarray
+    variant_groups: np.ndarray
+    pairs: np.ndarray
+
+    @classmethod
+    def of(
+        cls, choices: Choices, grouping: np.ndarray | None = None, transposed: bool = False
+    ) -> "MicroAverages":
+        """`grouping` gives each variable a group, or each variant if `transposed`."""
+        groups = [np.arange(len(choices.variables)), np.arange(len(choices.variants))]
+        if grouping is not None:
+            groups[transposed] = grouping
+        keys = groups[0][choices.variable] * len(choices.variants) + groups[1][choices.variant]
+        return cls(choices.variables, choices.variants, groups[0], groups[1], np.unique(keys))
+
+    @property
+    def width(self) -> int:
+        return len(self.pairs)
+
+    def shares(self, counts: Counts) -> tuple[csr_array, np.ndarray]:
+        group, column = self.place(*self.locate(counts))
+        return shares_within(counts.matrix, group), column
+
+    def locate(self, counts: Counts) -> tuple[np.ndarray, np.ndarray]:
+        """Where each feature's variable and variant stand among those known, or -1."""
+        variable, variant = parts_of(counts)
+        return positions_in(self.variables, variable), positions_in(self.variants, variant)
+
+    def place(self, variable: np.ndarray, variant: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The group of variables and the column of each feature located, or -1."""
+        group = np.append(self.variable_groups, -1)[variable]
+        keys = group * len(self.variants) + np.append(self.variant_groups, -1)[variant]
+        return group, positions_in(self.pairs, np.where(variant < 0, -1, keys))
+
+
+@dataclass(frozen=True, eq=False)
+class CutAverages(MicroAverages):
+    """Micro-averages over the groups that a dendrogram has at `cutoff`."""
+
+    cutoff: float
+
+
+def shares_within(matrix: csr_array, group: np.ndarray) -> csr_array:
+    """Each count over the text's total in the column's group; 0 for columns in no group (-1)."""
+    counts = matrix.data.astype(np.float32, copy=False)
+    return with_values(matrix, _shares(matrix.indptr, matrix.indices, counts, group))
+
+
+@njit(cache=True, nogil=True)
+def _shares(
+    offsets: np.ndarray, columns: np.ndarray, counts: np.ndarray, group: np.ndarray
+) -> np.ndarray:
+    shares = np.zeros_like(counts)
+    totals = np.zeros(group.max() + 2 if len(group) else 0)
+    for text in range(len(offsets) - 1):
+        cells = range(offsets[text], offsets[text + 1])
+        for cell in cells:
+            totals[group[columns[cell]]] += counts[cell]
+        for cell in cells:
+            if group[columns[cell]] >= 0 and counts[cell]:
+                shares[cell] = counts[cell] / totals[group[columns[cell]]]
+        for cell in cells:
+            totals[group[columns[cell]]] = 0
+    return shares
