@@ -1,0 +1,29 @@
+"""Files to a `Corpus`: texts, their metadata, and any supplied annotation."""
+
+from l1scope.corpus.corpus import ROLES, Corpus, Exclusion
+from l1scope.corpus.duplicates import duplicate_sets, writer_groups
+from l1scope.corpus.formats import FORMATS
+from l1scope.corpus.language import foreign_languages, language_code, language_name
+from l1scope.corpus.options import ReadOptions
+from l1scope.corpus.reading import read
+from l1scope.corpus.selection import Selection, joined, labelled_texts, matching, select, usable
+
+__all__ = [
+    "FORMATS",
+    "ROLES",
+    "Corpus",
+    "Exclusion",
+    "ReadOptions",
+    "Selection",
+    "duplicate_sets",
+    "foreign_languages",
+    "joined",
+    "labelled_texts",
+    "language_code",
+    "language_name",
+    "matching",
+    "read",
+    "select",
+    "usable",
+    "writer_groups",
+]

@@ -1,5 +1,7 @@
 """Texts with their metadata, as every reader gives them."""
 
+import re
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
@@ -7,9 +9,17 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
+from l1scope.errors import unknown
 from l1scope.tokens import Tokens
 
 ROLES = ("id", "label", "writer", "topic", "level", "text")
+# Put before the name of a source column that is called after a role which another column plays.
+DISPLACED = "source_"
+
+
+def plain_name(name: str) -> str:
+    """A column's name without what people vary: letter case, spaces and separators."""
+    return re.sub(r"[\s_.\-\u200b\ufeff]", "", unicodedata.normalize("NFC", name).casefold())
 
 
 class Exclusion(NamedTuple):
@@ -52,6 +62,16 @@ class Corpus:
 
     def has(self, role: str) -> bool:
         return self.table[role].null_count() < len(self)
+
+    def column(self, name: str) -> pl.Series:
+        """A column, by its name in the source or by its role, in any letter case."""
+        held = {column: column for column in self.table.columns}
+        held |= {role: DISPLACED + role for role in ROLES if DISPLACED + role in held}
+        held |= {source: role for role, source in self.columns.items()}
+        found = held.get(name) or {plain_name(k): v for k, v in held.items()}.get(plain_name(name))
+        if found is None:
+            raise unknown("column", name, held)
+        return self.table[found]
 
     def codes(self, role: str) -> np.ndarray:
         """Each text's value as a number, in sorted order; missing values share the last number."""

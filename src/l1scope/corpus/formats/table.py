@@ -1,0 +1,16 @@
+"""A table with a row per text."""
+
+from l1scope.corpus.draft import Draft, Format
+from l1scope.corpus.options import ReadOptions
+from l1scope.corpus.sources import Source
+from l1scope.corpus.tables import is_table, read_table
+
+
+def _read(source: Source, options: ReadOptions) -> Draft | None:
+    named = options.columns.values()
+    if len(source.files) != 1 or not is_table(source.files[0], named):
+        return None
+    return Draft(read_table(source.files[0], named))
+
+
+TABLE = Format("table", "A row per text: CSV, TSV, Excel, JSON Lines or Parquet", _read)

@@ -1,0 +1,111 @@
+"""Which language a corpus is in, and which of its texts are in another."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cache
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from l1scope.errors import L1scopeError
+from l1scope.files import cache_folder, written_whole
+
+UNDETERMINED = "und"
+_NAMES = dict(
+    entry.split(":")
+    for entry in re.split(
+        r"\s+",
+        "af:Afrikaans am:Amharic ar:Arabic az:Azerbaijani be:Belarusian bg:Bulgarian bn:Bengali "
+        "bs:Bosnian ca:Catalan cs:Czech cy:Welsh da:Danish de:German el:Greek en:English "
+        "eo:Esperanto es:Spanish et:Estonian eu:Basque fa:Persian fi:Finnish fo:Faroese fr:French "
+        "ga:Irish gl:Galician gu:Gujarati ha:Hausa he:Hebrew hi:Hindi hr:Croatian hu:Hungarian "
+        "hy:Armenian id:Indonesian is:Icelandic it:Italian ja:Japanese ka:Georgian kk:Kazakh "
+        "km:Khmer kn:Kannada ko:Korean ku:Kurdish la:Latin lb:Luxembourgish lt:Lithuanian "
+        "lv:Latvian mk:Macedonian ml:Malayalam mn:Mongolian mr:Marathi ms:Malay mt:Maltese "
+        "my:Burmese nb:Norwegian ne:Nepali nl:Dutch pa:Punjabi pl:Polish pt:Portuguese "
+        "ro:Romanian ru:Russian si:Sinhala sk:Slovak sl:Slovenian so:Somali sq:Albanian "
+        "sr:Serbian sv:Swedish sw:Swahili ta:Tamil te:Telugu th:Thai tl:Tagalog tr:Turkish "
+        "uk:Ukrainian ur:Urdu uz:Uzbek vi:Vietnamese yo:Yoruba zh:Chinese zu:Zulu und:undetermined",
+    )
+)
+_CODES = {name.casefold(): code for code, name in _NAMES.items()} | {
+    **{"eng": "en", "deu": "de", "ger": "de", "spa": "es", "por": "pt", "ita": "it", "fra": "fr"},
+    **{"nld": "nl", "zho": "zh", "mandarin": "zh", "no": "nb"},
+}
+_SAMPLED_TEXTS = 60
+_GLANCE, _CLOSE_LOOK = 160, 2000
+_MODEL_PARTS = ("nb_ptc", "nb_pc", "nb_classes", "tk_nextmove", "tk_output", "tk_row")
+
+
+def language_code(language: str) -> str:
+    """The code for what a user typed: `de`, `German` or `pt-PT`."""
+    typed = re.split(r"[-_]", language.strip().casefold())[0]
+    if typed in _CODES or re.fullmatch("[a-z]{2,3}", typed):
+        return _CODES.get(typed, typed)
+    raise L1scopeError(
+        f'"{language}" is not a language that l1scope knows by name. Give --language its ISO 639 '
+        "code, such as en, de or pt; `l1scope list languages` shows those with a pipeline."
+    )
+
+
+def language_name(code: str) -> str:
+    return _NAMES.get(code, code)
+
+
+def corpus_language(texts: pl.Series) -> str:
+    """The likeliest language of a sample taken evenly from the texts."""
+    texts = texts.filter(texts.str.contains(r"\p{L}"))
+    votes: dict[str, float] = Counter()
+    for text in texts.gather_every(len(texts) // _SAMPLED_TEXTS + 1):
+        language, probability = _identifier().classify(_middle(text, 4 * _GLANCE))
+        votes[language] += probability
+    return language_code(max(votes, key=votes.__getitem__, default=UNDETERMINED))
+
+
+def foreign_languages(texts: Sequence[str], language: str) -> list[str | None]:
+    """For each text, the other language that it is confidently in, or None."""
+    identifier = _identifier()
+    own = {label for label in identifier.labels if language_code(label) == language}
+
+    def foreign(text: str) -> str | None:
+        if not own or identifier.classify(_middle(text, _GLANCE))[0] in own:
+            return None
+        ranking = identifier.rank(_middle(text, _CLOSE_LOOK))
+        likeliest, probability = ranking[0]
+        doubt = sum(share for label, share in ranking if label in own)
+        return language_code(likeliest) if probability > 0.5 and doubt < 0.01 else None
+
+    return [foreign(text) for text in texts]
+
+
+def _middle(text: str, length: int) -> str:
+    """Letters open and close with addresses and names, which tell little about the language."""
+    start = max(0, (len(text) - length) // 2)
+    return text[start : start + length]
+
+
+@cache
+def _identifier() -> Any:
+    """py3langid's model. Unpacking it takes longer than a small study, so it is kept unpacked."""
+    import py3langid
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    folder = cache_folder() / "pipelines" / f"py3langid-{py3langid.__version__}"
+    with suppress(OSError, ValueError, EOFError):
+        weights, priors, classes, moves, outputs, rows = (
+            np.asarray(np.load(folder / f"{part}.npy", mmap_mode="r")) for part in _MODEL_PARTS
+        )
+        return LanguageIdentifier(
+            weights, priors, classes.tolist(), moves.data, outputs.data, True, tk_row=rows.data
+        )
+    identifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+    # Among all its regional varieties, the model takes learners' Italian for Ligurian.
+    identifier.set_languages([code for code in identifier.labels if code in _NAMES or code == "no"])
+    with suppress(L1scopeError):
+        for part in _MODEL_PARTS:
+            with written_whole(folder / f"{part}.npy") as partial, partial.open("wb") as file:
+                np.save(file, np.ascontiguousarray(getattr(identifier, part)))
+    return identifier

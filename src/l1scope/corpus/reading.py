@@ -1,0 +1,112 @@
+"""From whatever the user gives to a `Corpus`."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from l1scope.corpus import limits
+from l1scope.corpus.cleaning import one_spelling, tidy_text, tidy_value, unique_ids
+from l1scope.corpus.columns import find_roles, no_column
+from l1scope.corpus.corpus import DISPLACED, ROLES, Corpus
+from l1scope.corpus.draft import Draft
+from l1scope.corpus.formats import FORMATS
+from l1scope.corpus.language import corpus_language, language_code, language_name
+from l1scope.corpus.options import ReadOptions
+from l1scope.corpus.sources import Source, open_source
+from l1scope.corpus.tables import of_frame, of_records
+from l1scope.corpus.wording import counted, listed
+from l1scope.errors import L1scopeError
+
+_NOTHING_SAID = ReadOptions()
+
+
+def read(source: Any, options: ReadOptions = _NOTHING_SAID, *, labelled: bool = True) -> Corpus:
+    """Read a path (file, folder or zip), a pandas or Polars frame, or a list of strings or dicts.
+
+    No row is dropped: an empty text stays as "" and a missing label as null. Texts are in NFC,
+    with `\\n` line ends. With `labelled=False` the source need not have labels at all.
+    """
+    if options.language:
+        options = replace(options, language=language_code(options.language))
+    if isinstance(source, str | PathLike):
+        files = open_source(Path(source), options.encoding)
+        place, draft = files.place, _of_files(files, options)
+    else:
+        place, draft = "the texts given", Draft(_of_objects(source))
+    if draft.table.is_empty():
+        raise L1scopeError(f"{place}: there are no texts. A table needs a header and rows below.")
+    corpus = _with_roles(draft, options, place, labelled)
+    return _with_language(corpus, options.language, draft.language)
+
+
+def _of_files(source: Source, options: ReadOptions) -> Draft:
+    for layout in FORMATS:
+        if draft := layout.read(source, options):
+            return draft
+    kinds = Counter(file.suffix or "unmarked" for file in source.files).most_common()
+    seen = listed(counted(number, f"{suffix} file") for suffix, number in kinds) or "no files"
+    raise L1scopeError(
+        f"{source.place} is in no layout that l1scope knows: it has {seen}. Give a table with a "
+        "column of texts (.csv, .tsv, .xlsx, .jsonl, .parquet), CoNLL-U, or .txt or .docx files "
+        "with a folder per label, a --metadata sheet or a --names pattern. "
+        "`l1scope list formats` shows every layout."
+    )
+
+
+def _of_objects(source: Any) -> pl.DataFrame:
+    if isinstance(source, pl.LazyFrame) or hasattr(source, "columns"):
+        return of_frame(source)
+    if not isinstance(source, Iterable) or isinstance(source, Mapping | bytes):
+        raise L1scopeError(
+            f"A corpus cannot be read from a {type(source).__name__}. "
+            "Give a path, a pandas or Polars frame, or a list of strings or of dicts."
+        )
+    return of_records(item if isinstance(item, Mapping) else {"text": item} for item in source)
+
+
+def _with_roles(draft: Draft, options: ReadOptions, place: str, labelled: bool) -> Corpus:
+    header = draft.table.columns
+    roles = find_roles(header, options.columns, draft.roles, place)
+    if "text" not in roles:
+        raise no_column("text", header, place)
+    if labelled and "label" not in roles:
+        if draft.no_labels:
+            raise L1scopeError(f"{place}: no labels were found. {draft.no_labels}")
+        raise no_column("label", header, place)
+
+    cells = {role: pl.col(roles[role]) if role in roles else pl.lit(None, str) for role in ROLES}
+    for name in header:
+        if name not in roles.values():
+            kept_as = name
+            while kept_as in cells or (kept_as != name and kept_as in header):
+                kept_as = DISPLACED + kept_as
+            cells[kept_as] = pl.col(name)
+    table = draft.table.select(
+        **{n: tidy_text(c) if n == "text" else tidy_value(c) for n, c in cells.items()}
+    )
+    notes = list(draft.notes)
+    roles = {role: name for role, name in roles.items() if table[role].count()}
+    notes.append("Columns: " + ", ".join(f'{role} "{name}"' for role, name in roles.items()) + ".")
+    for role in ("label", "topic", "level"):
+        table = one_spelling(table, role, notes)
+    table = unique_ids(table, options, place, notes)
+
+    longest = table.row(table["text"].str.len_chars().arg_max() or 0, named=True)
+    subject, size = f'{place}: the text "{longest["id"]}"', len(longest["text"])
+    limits.check(size, limits.TEXT_CHARACTERS, subject, "characters", "Split it into parts.")
+    return Corpus(table, "", place, roles, draft.tokens, draft.trees, tuple(notes), draft.excluded)
+
+
+def _with_language(corpus: Corpus, given: str | None, stated: str | None) -> Corpus:
+    language = given or stated or corpus_language(corpus.table["text"])
+    tokens = None if corpus.tokens is None else replace(corpus.tokens, language=language)
+    corpus = replace(corpus, language=language, tokens=tokens)
+    if given:
+        return corpus
+    how = "as the files state" if stated else "found from the texts; --language overrides it"
+    return corpus.noting(f"Language: {language_name(language)} ({language}), {how}.")
