@@ -1,0 +1,97 @@
+"""Context-free production rules, without the lexical ones."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from l1scope.column import Column
+from l1scope.features.brackets import read_phrases
+from l1scope.features.phrases import Phrases
+from l1scope.features.projection import project
+from l1scope.features.schemes import PARSED
+from l1scope.features.view import Occurrences, View
+from l1scope.tokens import Tokens
+
+_ARROW = " -> "
+_PHRASE_NAMES = {
+    "NP": "noun phrase",
+    "VP": "verb phrase",
+    "PP": "prepositional phrase",
+    "ADJP": "adjective phrase",
+    "ADVP": "adverb phrase",
+    "INTJ": "interjection",
+    "S": "clause",
+    "SBAR": "subordinate clause",
+}
+
+
+class _PhraseView(View):
+    def lacks(self, tokens: Tokens) -> str | None:
+        """Supplied trees stand in for the tags and the parse."""
+        return None if any(tokens.trees or ()) else super().lacks(tokens)
+
+
+def rules_source(tokens: Tokens) -> str:
+    """Where the phrases of these tokens come from, in words for a report."""
+    supplied = "the supplied constituency trees"
+    projected = "phrase structure projected from the dependency parse"
+    if not any(tokens.trees or ()):
+        return projected
+    if without := len(_without_trees(tokens)):
+        return (
+            f"{supplied}, and {projected} for {without} of {len(tokens.texts)} texts that have none"
+        )
+    return supplied
+
+
+def _without_trees(tokens: Tokens) -> np.ndarray:
+    return np.flatnonzero([not trees for trees in tokens.trees or ()])
+
+
+def _phrases(tokens: Tokens, fine_tags: bool) -> Phrases:
+    if tokens.trees is None:
+        tags = (
+            tokens.xpos.replace(tokens.xpos.isin({""}), tokens.upos) if fine_tags else tokens.upos
+        )
+        return project(tokens, tags)
+    supplied = read_phrases(tokens.trees, tokens.texts)
+    if not len(rest := _without_trees(tokens)) or not tokens.layers >= PARSED:
+        return supplied
+    projected = _phrases(replace(tokens.take(rest), trees=None), fine_tags)
+    return supplied.merge(replace(projected, text=rest[projected.text]))
+
+
+def _find_rules(tokens: Tokens) -> Occurrences:
+    found = _phrases(tokens, fine_tags=False)
+    return Occurrences.choices(found.text, found.category, found.expansion, found.spans, _ARROW)
+
+
+def _find_local_trees(tokens: Tokens) -> Occurrences:
+    found = _phrases(tokens, fine_tags=True)
+    names = Column.join([found.category, found.expansion], _ARROW)
+    return Occurrences.named(found.text, names, found.spans)
+
+
+def _gloss(rule: str) -> str:
+    mother, _, expansion = rule.partition(_ARROW)
+    daughters = [_PHRASE_NAMES.get(daughter, daughter) for daughter in expansion.split()]
+    return f"{_PHRASE_NAMES.get(mother, mother)} made of {' + '.join(daughters)}"
+
+
+VIEWS = (
+    _PhraseView(
+        "rules",
+        "phrase structure rules: each category with its expansion",
+        _find_rules,
+        _gloss,
+        variationist=True,
+        needs=PARSED,
+    ),
+    _PhraseView(
+        "local-trees",
+        "phrase structure trees of depth one, over the language's own tags",
+        _find_local_trees,
+        _gloss,
+        needs=PARSED,
+    ),
+)

@@ -1,0 +1,52 @@
+"""Pronoun against noun subjects, verb by verb (Bykh and Meurers 2016, section 7)."""
+
+import numpy as np
+
+from l1scope.column import Column
+from l1scope.features.arguments import SBJ, find_arguments
+from l1scope.features.schemes import PARSED
+from l1scope.features.valency import VALENCY, Valency
+from l1scope.features.view import Occurrences, View
+from l1scope.tokens import Tokens
+
+_MEANINGS = {"noun": "a common noun", "pronoun": "a personal pronoun"}
+
+
+def _find_subjects(tokens: Tokens) -> Occurrences:
+    found = find_arguments(tokens)
+    pronoun = _personal_pronouns(tokens)
+    rows = (found.label == SBJ) & (pronoun | tokens.upos.isin({"NOUN"}))[found.word]
+    verbs, subjects = found.verbs[found.verb[rows]], found.word[rows]
+    return Occurrences.choices(
+        tokens.text[verbs],
+        found.lemma.take(found.verb[rows]),
+        Column.coded(pronoun[subjects].astype(np.int32), _MEANINGS),
+        lambda row: [tokens.span(verbs[row]), tokens.span(subjects[row])],
+    )
+
+
+def _personal_pronouns(tokens: Tokens) -> np.ndarray:
+    forms = VALENCY.get(tokens.language, Valency()).personal_pronouns.split()
+    personal = (
+        tokens.lower.isin(forms)
+        | tokens.xpos.isin({"PRP", "PPER"})
+        | tokens.morph.test(lambda morph: "PronType=Prs" in morph and "Poss=Yes" not in morph)
+    )
+    return personal & tokens.upos.isin({"PRON"})
+
+
+def _gloss(feature: str) -> str:
+    verb, _, kind = feature.rpartition("_")
+    return f'"{verb}" with {_MEANINGS[kind]} as its subject'
+
+
+VIEWS = (
+    View(
+        "subjects",
+        "each verb with a personal pronoun or a common noun as its subject",
+        _find_subjects,
+        _gloss,
+        variationist=True,
+        needs=PARSED,
+    ),
+)
