@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
+from l1scope.column import Column
 from l1scope.errors import NotApplicable
 from l1scope.features.counts import Counts
 
@@ -24,6 +25,10 @@ class Choices:
     variable: np.ndarray
     variant: np.ndarray
     by_label: np.ndarray
+
+    @property
+    def frequency(self) -> np.ndarray:
+        return self.by_label.sum(axis=1)
 
     def profiles(self, transposed: bool = False) -> csr_array:
         """A row per variable: its variants' proportions under each label, side by side.
@@ -46,19 +51,19 @@ class Choices:
         )
 
 
-def parts_of(counts: Counts) -> tuple[np.ndarray, np.ndarray]:
-    """The hashes of each column's variable and variant."""
+def parts_of(counts: Counts) -> tuple[Column, Column]:
+    """Each column's variable and variant."""
     if counts.variable is None or counts.variant is None:
         raise NotApplicable(
             "Only a view with variables and variants can be grouped, such as frames, subjects "
             "or rules."
         )
-    return counts.variable.hashes(), counts.variant.hashes()
+    return counts.variable, counts.variant
 
 
 def tally_choices(counts: Counts, labels: np.ndarray) -> Choices:
     """The choices made in these texts. Columns that none of them holds play no part."""
-    variable, variant = parts_of(counts)
+    variable, variant = map(Column.hashes, parts_of(counts))
     texts = np.arange(len(labels))
     by_label = (csr_array((np.ones(len(labels)), (labels, texts))) @ counts.matrix).toarray().T
     seen = np.flatnonzero(by_label.any(axis=1))

@@ -2,112 +2,155 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
+from l1scope.errors import L1scopeError
 from l1scope.features.counts import Counts
 from l1scope.features.encoding import encode
 from l1scope.folds import Split, inner_splits
 from l1scope.grouping.choices import tally_choices
-from l1scope.grouping.dendrogram import cluster, cutoffs_to
+from l1scope.grouping.dendrogram import CUTS_PER_UNIT, Clustering
 from l1scope.grouping.encodings import MicroAverages, Presence, shares_within
 from l1scope.grouping.logistic import fit_logistic
 from l1scope.workers import Workers
 
 BVM, SC, SC_BVM = SETTINGS = ("bvm", "s/c", "s/c+bvm")
 INNER_FOLDS = 3
-# Only the top label counts here, and closer fits than this hardly ever change it.
+# Only the top label counts here, and a closer fit than this hardly ever changes it.
 TOLERANCE = 3e-3
+
+Fit = tuple[np.ndarray, np.ndarray]
 
 
 @dataclass(frozen=True, eq=False)
 class Curve:
-    """One setting in one split: with no grouping first, then at 0.1, 0.2 and so on to the root."""
+    """One setting's groups, features and texts labelled correctly, each summed over some splits.
+
+    Position 0 is no grouping, and position n is the cut-off n / 10. `bvm` has position 0 alone.
+    """
 
     groups: np.ndarray
     features: np.ndarray
     correct: np.ndarray
 
+    def __add__(self, other: "Curve") -> "Curve":
+        """A split that is cut past its root keeps its one group."""
+        positions = np.arange(max(len(self.correct), len(other.correct)))
+        parts = zip(vars(self).values(), vars(other).values(), strict=True)
+        return Curve(*(sum(one.take(positions, mode="clip") for one in part) for part in parts))
+
+    @property
+    def best_cutoff(self) -> float:
+        """The cut-off with the most texts correct; of equals, the one with the fewest groups."""
+        return (len(self.correct) - 1 - int(self.correct[:0:-1].argmax())) / CUTS_PER_UNIT
+
 
 def score_cuts(
     counts: Counts,
     labels: np.ndarray,
+    splits: Sequence[Split],
     settings: Sequence[str],
-    distance: str,
-    transposed: bool,
-    split: Split,
+    clustering: Clustering,
+    *,
+    targets: np.ndarray | None = None,
+    workers: Workers | None = None,
+    step: str | None = None,
 ) -> list[Curve]:
-    """A curve for each setting. Each fit starts from that of the cut before."""
-    known, size = labels[split.train], len(split.train)
-    choices = tally_choices(counts.take(split.train), known)
-    tree = cluster(choices.profiles(transposed), distance)
-    counts = counts.take(np.concatenate([split.train, split.test]))
-    presence = encode(Presence(choices.variables), counts)
-    located = MicroAverages.of(choices).locate(counts)
-    frequency = choices.by_label.sum(axis=1)
-    label_count = int(labels.max()) + 1
-
-    fits: dict[str, tuple[np.ndarray, np.ndarray]] = {}
-    points: dict[str, list[tuple[int, int, int]]] = {setting: [] for setting in settings}
-    last_count, last_column = -1, np.zeros(0, dtype=np.int64)
-    for grouping in [np.arange(len(tree.order)), *map(tree.cut, cutoffs_to(tree.root))]:
-        group_count = grouping.max(initial=-1) + 1
-        if group_count == last_count:
-            for curve in points.values():
-                curve.append(curve[-1])
-            continue
-        encoding = MicroAverages.of(choices, grouping, transposed)
-        group, column = encoding.place(*located)
-        kept = np.flatnonzero(column >= 0)
-        pooling = csr_array(
-            (np.ones(len(kept), np.float32), (kept, column[kept])), (len(column), encoding.width)
-        )
-        averages = shares_within(counts.matrix, group) @ pooling
-        column = column[choices.column]
-        for setting in settings:
-            if setting == BVM and BVM in fits:
-                continue
-            matrix = {BVM: presence, SC: averages}.get(setting)
-            if matrix is None:
-                matrix = hstack([averages, presence], format="csr")
-            start = fits.get(setting)
-            if start is not None:
-                weights = start[0]
-                share = frequency / np.bincount(column, frequency)[column]
-                merged = np.zeros((encoding.width, label_count))
-                np.add.at(merged, column, weights[last_column] * share[:, None])
-                start = np.vstack([merged, weights[last_column.max() + 1 :]]), start[1]
-            fit = fits[setting] = fit_logistic(
-                matrix[:size], known, label_count, start=start, tolerance=TOLERANCE
-            )
-            predicted = (matrix[size:] @ fit[0] + fit[1]).argmax(axis=1)
-            correct = int((predicted == labels[split.test]).sum())
-            points[setting].append((group_count, matrix.shape[1], correct))
-        last_count, last_column = group_count, column
-    return [Curve(*np.array(points[setting]).T) for setting in settings]
-
-
-def aligned(values: Sequence[np.ndarray]) -> np.ndarray:
-    """Several splits' values, a row each. A split that is cut past its root keeps one group."""
-    longest = max(map(len, values))
-    return np.array([np.pad(row, (0, longest - len(row)), mode="edge") for row in values])
+    """A curve for each setting. `labels` inform the groups; `targets`, if given, are predicted."""
+    targets = labels if targets is None else targets
+    task = partial(_score_split, counts, labels, targets, settings, clustering)
+    scored = workers.map(task, splits, step) if workers else map(task, splits)
+    return [sum(curves[1:], curves[0]) for curves in zip(*scored, strict=True)]
 
 
 def choose_cutoff(
     counts: Counts,
     labels: np.ndarray,
     groups: np.ndarray,
-    distance: str,
-    transposed: bool,
+    clustering: Clustering,
     seed: int,
+    *,
+    targets: np.ndarray | None = None,
     workers: Workers | None = None,
 ) -> float:
-    """The lowest cut-off at which s/c+bvm does best on inner folds that keep `groups` whole."""
-    from functools import partial
-
+    """The cut-off at which s/c+bvm does best on inner folds that keep `groups` whole."""
+    if len(np.unique(groups)) < 2:
+        raise L1scopeError(
+            "A cut-off cannot be chosen from the texts of one writer. Give --cutoff, "
+            "or check the --writer column."
+        )
     splits = inner_splits(labels, groups, INNER_FOLDS, seed)
-    task = partial(score_cuts, counts, labels, [SC_BVM], distance, transposed)
-    curves = workers.map(task, splits) if workers else map(task, splits)
-    correct = aligned([curve.correct for (curve,) in curves]).sum(axis=0)
-    return float(correct[1:].argmax() + 1) / 10
+    (curve,) = score_cuts(
+        counts, labels, splits, [SC_BVM], clustering, targets=targets, workers=workers
+    )
+    return curve.best_cutoff
+
+
+def _score_split(
+    counts: Counts,
+    labels: np.ndarray,
+    targets: np.ndarray,
+    settings: Sequence[str],
+    clustering: Clustering,
+    split: Split,
+) -> list[Curve]:
+    train, test = counts.take(split.train), counts.take(split.test)
+    choices = tally_choices(train, labels[split.train])
+    tree = clustering.dendrogram(choices)
+    presence = [encode(Presence(choices.variables), part) for part in (train, test)]
+    located = MicroAverages.of(choices).locate(counts)
+    known, truth, target_count = targets[split.train], targets[split.test], int(targets.max()) + 1
+    points: dict[str, list[tuple[int, int, int]]] = {setting: [] for setting in settings}
+    fits: dict[str, Fit] = {}
+
+    def score(setting: str, group_count: int, matrices: list[csr_array]) -> None:
+        weights, intercepts = fits[setting] = fit_logistic(
+            matrices[0], known, target_count, start=fits.get(setting), tolerance=TOLERANCE
+        )
+        predicted = (matrices[1] @ weights + intercepts).argmax(axis=1)
+        points[setting].append((group_count, len(weights), (predicted == truth).sum()))
+
+    if BVM in settings:
+        score(BVM, len(choices.variables), presence)
+    grouped = [setting for setting in settings if setting != BVM]
+    last_count, last_column = -1, np.zeros(0, dtype=np.int64)
+    for grouping in [np.arange(len(tree.order)), *map(tree.cut, tree.cutoffs)]:
+        group_count = int(grouping.max(initial=-1)) + 1
+        if group_count == last_count:
+            for setting in grouped:
+                points[setting].append(points[setting][-1])
+            continue
+        encoding = MicroAverages.of(choices, grouping, clustering.transposed)
+        group, column = encoding.place(*located)
+        pooling = _pooling(column, encoding.width)
+        averages = [shares_within(part.matrix, group) @ pooling for part in (train, test)]
+        column = column[choices.column]
+        for setting in grouped:
+            if setting in fits:
+                fits[setting] = _merged(fits[setting], last_column, column, choices.frequency)
+            both = zip(averages, presence, strict=True)
+            score(setting, group_count, averages if setting == SC else list(map(hstack, both)))
+        last_count, last_column = group_count, column
+    return [Curve(*np.array(points[setting]).T) for setting in settings]
+
+
+def _pooling(column: np.ndarray, width: int) -> csr_array:
+    """The matrix that adds each feature to its column (-1: none)."""
+    kept = column >= 0
+    offsets = np.append(0, np.cumsum(kept)).astype(np.int32)
+    cells = np.ones(offsets[-1], np.float32), column[kept].astype(np.int32), offsets
+    return csr_array(cells, shape=(len(column), width))
+
+
+def _merged(fit: Fit, old: np.ndarray, new: np.ndarray, frequency: np.ndarray) -> Fit:
+    """A start for the next cut, where features move from their `old` columns to `new` ones.
+
+    A column gets the mean weight of its features' occurrences. The bvm columns, last, keep theirs.
+    """
+    weights, intercepts = fit
+    share = frequency / np.bincount(new, frequency)[new]
+    means = np.column_stack([np.bincount(new, share * label[old]) for label in weights.T])
+    return np.vstack([means, weights[old.max() + 1 :]]), intercepts

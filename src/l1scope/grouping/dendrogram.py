@@ -7,6 +7,7 @@ from numba import njit
 from scipy.sparse import csr_array
 
 from l1scope.errors import L1scopeError, NotApplicable, unknown
+from l1scope.grouping.choices import Choices
 
 DISTANCES = ("euclidean", "manhattan", "hellinger")
 CUTS_PER_UNIT = 10
@@ -24,8 +25,10 @@ class Dendrogram:
     joins: np.ndarray
 
     @property
-    def root(self) -> float:
-        return float(self.joins.max(initial=0))
+    def cutoffs(self) -> np.ndarray:
+        """0.1, 0.2 and so on, up to the first cut-off that leaves one group."""
+        steps = max(np.ceil(self.joins.max(initial=0) * CUTS_PER_UNIT), 1)
+        return np.arange(1, steps + 1) / CUTS_PER_UNIT
 
     def cut(self, cutoff: float) -> np.ndarray:
         """Each leaf's group, numbered from the left, after the merges up to this height."""
@@ -34,14 +37,22 @@ class Dendrogram:
         return groups
 
 
-def cutoffs_to(root: float) -> np.ndarray:
-    """0.1, 0.2 and so on, up to the first cut-off that leaves one group."""
-    return np.arange(1, max(np.ceil(root * CUTS_PER_UNIT), 1) + 1) / CUTS_PER_UNIT
+@dataclass(frozen=True)
+class Clustering:
+    """How profiles are compared, and whether the leaves are variants instead of variables."""
+
+    distance: str = "euclidean"
+    transposed: bool = False
+
+    def __post_init__(self) -> None:
+        if self.distance not in DISTANCES:
+            raise unknown("distance", self.distance, DISTANCES)
+
+    def dendrogram(self, choices: Choices) -> Dendrogram:
+        return cluster(choices.profiles(self.transposed), self.distance)
 
 
-def check_grouping(cutoff: float | None, distance: str) -> None:
-    if distance not in DISTANCES:
-        raise unknown("distance", distance, DISTANCES)
+def check_cutoff(cutoff: float | None) -> None:
     if cutoff is not None and not 0 <= cutoff < np.inf:
         raise L1scopeError(
             f"The cut-off is {cutoff}. Give a height of 0 or more, such as --cutoff 0.7, "

@@ -8,7 +8,7 @@ import numpy as np
 from l1scope.features.counts import Counts
 from l1scope.grouping.choices import tally_choices
 from l1scope.grouping.cuts import choose_cutoff
-from l1scope.grouping.dendrogram import check_grouping, cluster
+from l1scope.grouping.dendrogram import Clustering, check_cutoff
 from l1scope.grouping.encodings import CutAverages, MicroAverages, Presence
 
 
@@ -47,9 +47,12 @@ def fit_groups(
 
     With no `cutoff`, it is chosen on inner folds of these texts. `transposed` groups the variants.
     """
-    check_grouping(cutoff, distance)
+    check_cutoff(cutoff)
+    clustering = Clustering(distance, transposed)
     choices = tally_choices(counts, labels)
     if cutoff is None:
-        cutoff = choose_cutoff(counts, labels, groups, distance, transposed, seed)
-    grouping = cluster(choices.profiles(transposed), distance).cut(cutoff)
-    return CutAverages(**vars(MicroAverages.of(choices, grouping, transposed)), cutoff=cutoff)
+        cutoff = choose_cutoff(counts, labels, groups, clustering, seed)
+    grouping = clustering.dendrogram(choices).cut(cutoff)
+    return CutAverages(
+        **vars(MicroAverages.of(choices, grouping, transposed)), cutoff=float(cutoff)
+    )

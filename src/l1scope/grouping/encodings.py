@@ -22,7 +22,7 @@ class Presence:
         return len(self.variables)
 
     def shares(self, counts: Counts) -> tuple[csr_array, np.ndarray]:
-        variable = positions_in(self.variables, parts_of(counts)[0])
+        variable = positions_in(self.variables, parts_of(counts)[0].hashes())
         return shares_within(counts.matrix, variable), variable
 
 
@@ -61,7 +61,7 @@ class MicroAverages:
 
     def locate(self, counts: Counts) -> tuple[np.ndarray, np.ndarray]:
         """Where each feature's variable and variant stand among those known, or -1."""
-        variable, variant = parts_of(counts)
+        variable, variant = (part.hashes() for part in parts_of(counts))
         return positions_in(self.variables, variable), positions_in(self.variants, variant)
 
     def place(self, variable: np.ndarray, variant: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
