@@ -17,4 +17,6 @@ def unknown(kind: str, name: str, choices: Iterable[str]) -> L1scopeError:
     choices = list(choices)
     close = get_close_matches(name, choices, n=1)
     hint = f' Did you mean "{close[0]}"?' if close else ""
-    return L1scopeError(f'There is no {kind} "{name}".{hint} The choices are: {", ".join(choices)}.')
+    return L1scopeError(
+        f'There is no {kind} "{name}".{hint} The choices are: {", ".join(choices)}.'
+    )

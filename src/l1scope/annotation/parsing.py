@@ -1,0 +1,139 @@
+"""Running a spaCy pipeline over a batch of texts. The only module that loads one."""
+
+import re
+import shutil
+import threading
+from collections.abc import Iterator, Sequence
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import spacy
+from spacy.language import Language
+from thinc.api import use_ops
+
+from l1scope.annotation.packing import pack
+from l1scope.annotation.pipelines import (
+    ALSO_NEEDED,
+    SURFACE,
+    Pipeline,
+    cached_folder,
+    folder_of,
+)
+from l1scope.annotation.shortcuts import ATTRIBUTES, STRINGS, run_pipeline
+from l1scope.errors import L1scopeError
+from l1scope.layout import is_space, kept_positions, without_layout
+from l1scope.tokens import Layer
+
+# Time and memory in spaCy grow faster than the length of a text, or of a run with no space in it.
+LONGEST_PIECE = 50_000
+LONGEST_JAPANESE_PIECE = 12_000  # Its tokeniser refuses more.
+_LONG_RUN = re.compile(r"(?<!\S)\S{500}")
+_LAST_SENTENCE_END = re.compile(r".*(?:[.!?] |[。！？])", re.DOTALL)
+
+_ONE_THREAD = threading.Lock()
+
+
+def annotate_batch(pipeline: Pipeline, texts: Sequence[str]) -> list[bytes]:
+    """Each text's packed annotation."""
+    with _ONE_THREAD:
+        nlp = load(pipeline)
+        longest = LONGEST_JAPANESE_PIECE if nlp.lang == "ja" else LONGEST_PIECE
+        cut = [list(pieces(without_layout(text), longest)) for text in texts]
+        tables = iter(run_pipeline(nlp, [piece for text in cut for _, piece in text]))
+        layers = _layers(nlp)
+        packed = []
+        for text, parts in zip(texts, cut, strict=True):
+            table = np.concatenate([_shifted(next(tables), start) for start, _ in parts])
+            packed.append(_pack(nlp, text, table, layers))
+        return packed
+
+
+@cache
+def load(pipeline: Pipeline) -> Language:
+    if pipeline == SURFACE:
+        nlp = spacy.blank("xx")
+        nlp.add_pipe("sentencizer")
+        return nlp
+    folder = folder_of(pipeline)
+    try:
+        try:
+            return _load(folder)
+        except Exception as error:
+            if isinstance(error, ImportError) or folder != cached_folder(pipeline):
+                raise
+            shutil.rmtree(folder)  # The cached copy is damaged, so fetch it again.
+            return _load(folder_of(pipeline))
+    except L1scopeError:
+        raise
+    except ImportError as error:
+        packages = ALSO_NEEDED.get(pipeline.name[:2], error.name)
+        raise L1scopeError(
+            f"The pipeline {pipeline} needs more packages. Run `pip install {packages}`."
+        ) from error
+    except Exception as error:
+        raise L1scopeError(
+            f"The pipeline in {folder} cannot be loaded ({error}). Install it again."
+        ) from error
+
+
+def _load(folder: Path) -> Language:
+    # NumPy's BLAS is twice as fast here as the BLIS that spaCy bundles.
+    with use_ops("numpy", use_blis=False):
+        return spacy.load(folder, exclude=["ner", "senter"])
+
+
+def pieces(text: str, longest: int) -> Iterator[tuple[int, str]]:
+    """The text in pieces that spaCy parses with ease, each with its start; mostly just one."""
+    start = 0
+    while True:
+        rest = text[start : start + longest]
+        if run := _LONG_RUN.search(rest):
+            rest = rest[: run.end()]
+        if start + len(rest) == len(text):
+            yield start, rest
+            return
+        sentence = _LAST_SENTENCE_END.match(rest)
+        length = sentence.end() if sentence else rest.rfind(" ") + 1 or len(rest)
+        yield start, rest[:length]
+        start += length + text.startswith(" ", start + length)
+
+
+def _shifted(table: np.ndarray, start: int) -> np.ndarray:
+    table[:, ATTRIBUTES.index("IDX")] += np.uint64(start)
+    table[:1, ATTRIBUTES.index("SENT_START")] = 1
+    return table
+
+
+def _layers(nlp: Language) -> frozenset[Layer]:
+    factories = {nlp.get_pipe_meta(name).factory for name in nlp.pipe_names}
+    present = {
+        Layer.LEMMAS: factories & {"lemmatizer", "trainable_lemmatizer"} or nlp.lang == "ja",
+        Layer.TAGS: factories & {"tagger", "morphologizer"},
+        Layer.PARSE: "parser" in factories,
+        Layer.VOCABULARY: nlp.vocab.vectors.n_keys > 0,
+    }
+    return frozenset(layer for layer, holds in present.items() if holds)
+
+
+def _pack(nlp: Language, text: str, table: np.ndarray, layers: frozenset[Layer]) -> bytes:
+    keys, codes = np.unique(table[:, : len(STRINGS)], return_inverse=True)
+    strings = [nlp.vocab.strings[key] for key in keys.tolist()]
+    codes = codes.reshape(-1, len(STRINGS))
+    morphs = codes[:, STRINGS.index("MORPH")]
+    if "_" in strings:  # How spaCy writes an empty morphology.
+        morphs[morphs == strings.index("_")] = len(strings)
+        strings.append("")
+    oov = np.zeros(len(strings), dtype=bool)
+    if Layer.VOCABULARY in layers:
+        forms = np.unique(codes[:, 0]).tolist()
+        oov[forms] = [_is_unknown(nlp, strings[form]) for form in forms]
+    start, length, head, sentence_start = table[:, len(STRINGS) :].view(np.int64).T
+    as_read = kept_positions(is_space(np.frombuffer(text.encode("utf-32-le"), np.uint32)))
+    numbers = [as_read[start], as_read[start + length - 1] + 1, head, sentence_start == 1]
+    return pack(np.column_stack([codes, *numbers, oov[codes[:, 0]]]), strings, layers)
+
+
+def _is_unknown(nlp: Language, form: str) -> bool:
+    known, strings = nlp.vocab.vectors.key2row, nlp.vocab.strings
+    return form.isalpha() and strings[form] not in known and strings[form.lower()] not in known

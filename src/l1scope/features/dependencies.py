@@ -1,0 +1,63 @@
+"""Dependency triples: a relation, its head and its dependent."""
+
+import re
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from l1scope.column import Column
+from l1scope.features.glosses import gloss_relation, gloss_symbols
+from l1scope.features.ngrams import lemmas, open_classes_as_tags, simple_tags
+from l1scope.features.view import Occurrences, View
+from l1scope.tokens import Layer, Tokens
+
+Symbols = Callable[[Tokens], Column]
+_TRIPLE = re.compile(r"(.*?)\((.*), (.*)\)", re.DOTALL)
+
+
+def find_triples(sides: tuple[tuple[Symbols, Symbols], ...], tokens: Tokens) -> Occurrences:
+    """For each dependent, a triple per way of showing the head and the dependent."""
+    dependent = np.flatnonzero(tokens.head != 0)
+    head = tokens.parent[dependent]
+    relation = tokens.dep.take(dependent).map(lambda label: f"{label}(")
+    triples = []
+    for upper, lower in sides:
+        opening = Column.join([relation, upper(tokens).take(head)], "")
+        closing = lower(tokens).take(dependent).map(lambda symbol: f"{symbol})")
+        triples.append(Column.join([opening, closing], ", "))
+    interleaved = np.arange(len(dependent) * len(sides)).reshape(len(sides), -1).T.ravel()
+    return Occurrences.named(
+        np.repeat(tokens.text[dependent], len(sides)),
+        Column.concatenate(triples).take(interleaved),
+        lambda at: [tokens.span(head[at // len(sides)]), tokens.span(dependent[at // len(sides)])],
+    )
+
+
+def gloss_triple(name: str) -> str:
+    parts = _TRIPLE.fullmatch(name)
+    if not parts:
+        return name
+    relation, head, dependent = parts.groups()
+    return f"{gloss_symbols(dependent)} as {gloss_relation(relation)} of {gloss_symbols(head)}"
+
+
+def _view(name: str, description: str, *sides: tuple[Symbols, Symbols]) -> View:
+    needs = frozenset({Layer.TAGS, Layer.PARSE})
+    return View(name, description, partial(find_triples, sides), gloss_triple, needs=needs)
+
+
+VIEWS = (
+    _view(
+        "dependencies",
+        "relation, head and dependent, with one of the two as its tag",
+        (lemmas, simple_tags),
+        (simple_tags, lemmas),
+    ),
+    _view("dependencies-lemmas", "relation, head lemma and dependent lemma", (lemmas, lemmas)),
+    _view(
+        "dependencies-tags",
+        "relation, head and dependent, with content words as tags",
+        (open_classes_as_tags, open_classes_as_tags),
+    ),
+)

@@ -1,0 +1,56 @@
+"""Every view, by name."""
+
+import re
+from pathlib import Path
+
+from l1scope.errors import unknown
+from l1scope.features import characters, dependencies, ngrams
+from l1scope.features.function_words import function_word_view
+from l1scope.features.view import Measures, View
+from l1scope.files import read_toml
+
+LONGEST_NGRAM = 10
+
+# A family's name takes a length or a range of lengths: words-2, characters-5-8.
+FAMILIES = {
+    **dict.fromkeys(ngrams.FAMILIES, ngrams.ngram_view),
+    **dict.fromkeys(characters.FAMILIES, characters.character_view),
+    "function-words": function_word_view,
+}
+_FAMILY_NAME = re.compile(rf"({'|'.join(FAMILIES)})(?:-(\d+))?(?:-(\d+))?")
+_LISTED = (
+    "words words-2 lemmas function-words function-words-2 upos-1 upos-2 upos-3 tags-1-3 "
+    "morphology morphology-2 morphology-3 open-class-1-3 shapes-1-4 characters-1-4 "
+    "characters-5-8 spelling-1-4"
+)
+
+
+def _family_view(name: str) -> View | None:
+    if not (parts := _FAMILY_NAME.fullmatch(name)):
+        return None
+    shortest = int(parts[2] or 1)
+    longest = int(parts[3] or shortest)
+    if not 1 <= shortest <= longest <= LONGEST_NGRAM:
+        return None
+    return FAMILIES[parts[1]](name, parts[1], shortest, longest)
+
+
+VIEWS: dict[str, View | Measures] = {
+    view.name: view
+    for view in (
+        *filter(None, map(_family_view, _LISTED.split())),
+        *dependencies.VIEWS,
+    )
+}
+
+
+def find_view(name: str) -> View | Measures:
+    """The view of this name, or the user's own variable in this TOML file."""
+    if name.lower().endswith(".toml"):
+        from l1scope.features.variables import variable_view
+
+        return variable_view(read_toml(Path(name)), name)
+    view = VIEWS.get(name) or _family_view(name)
+    if view is None:
+        raise unknown("view", name, VIEWS)
+    return view
