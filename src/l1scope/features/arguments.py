@@ -49,7 +49,7 @@ class Arguments:
 
 
 def lemmas(tokens: Tokens) -> Column:
-    """Lower-case lemmas, or forms where there are none; "dar él" and "a il" give their first word."""
+    """Lemmas in lower case, or else forms. Of "dar él" or "a il", the first word."""
     lemma = tokens.lemma.map(lambda lemma: lemma.lower().partition(" ")[0])
     return lemma.replace(lemma.isin({"", "_"}), tokens.lower)
 
@@ -82,7 +82,7 @@ def find_arguments(tokens: Tokens) -> Arguments:
 
 
 def _with_small_clauses_split(parse: Parse) -> Parse:
-    """In "made him king" and "want him to go", spaCy's one clause is an object and its predicate."""
+    """In "made him king" and "want him to go", spaCy's clause is an object and its predicate."""
     untensed = ~parse.verbs | parse.tokens.xpos.isin({"VB", "VBG", "VBN"})
     marker = parse.infinitive_markers
     small = (

@@ -1,4 +1,4 @@
-"""Phrase structure from bracketed trees, as the Penn Treebank and constituency parsers write them."""
+"""Phrase structure from bracketed trees, as the Penn Treebank writes them."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -12,7 +12,7 @@ from l1scope.features.phrases import Phrases
 from l1scope.features.view import Span
 
 MAX_DEPTH = 1000
-# A word that is not within this many characters of the last one is taken to be absent from the text.
+# The most spaces and punctuation marks that may lie between one leaf and the next in the text.
 _REACH = 40
 _PIECE = re.compile(r"\(\s*([^\s()]+)\s+([^\s()]+(?:\s+[^\s()]+)*)\s*\)|(\()\s*([^\s()]*)|(\S)")
 _FUNCTION_TAGS = re.compile(r"(?<=\w)[-=].*")

@@ -1,4 +1,4 @@
-"""How words are realised: the feature families that Bykh and Meurers (2016) cite for their ensemble."""
+"""How words are realised: families that Bykh and Meurers (2016) cite for their ensemble."""
 
 import numpy as np
 

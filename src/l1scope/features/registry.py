@@ -4,7 +4,16 @@ import re
 from pathlib import Path
 
 from l1scope.errors import unknown
-from l1scope.features import characters, dependencies, ngrams
+from l1scope.features import (
+    characters,
+    complexity,
+    dependencies,
+    frames,
+    ngrams,
+    realisations,
+    rules,
+    subjects,
+)
 from l1scope.features.function_words import function_word_view
 from l1scope.features.view import Measures, View
 from l1scope.files import read_toml
@@ -40,6 +49,11 @@ VIEWS: dict[str, View | Measures] = {
     for view in (
         *filter(None, map(_family_view, _LISTED.split())),
         *dependencies.VIEWS,
+        *frames.VIEWS,
+        *subjects.VIEWS,
+        *rules.VIEWS,
+        *realisations.VIEWS,
+        *complexity.VIEWS,
     )
 }
 

@@ -1,0 +1,125 @@
+"""A user's own variable as a view: spaCy's matchers, run on the annotation that is already there."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
+from itertools import pairwise
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from l1scope.column import Column
+from l1scope.errors import L1scopeError
+from l1scope.features.arguments import lemmas
+from l1scope.features.definitions import Pattern, Variable, read_variable
+from l1scope.features.view import Occurrences, View
+from l1scope.tokens import Tokens
+
+if TYPE_CHECKING:
+    from spacy.tokens import Doc
+    from spacy.vocab import Vocab
+
+# Each word of a match, with the position in the pattern of the node that it matched.
+Match = list[tuple[int, int]]
+
+
+def variable_view(definition: Mapping[str, Any], source: str) -> View:
+    """The variationist view that a parsed TOML file defines. Messages name the file as `source`."""
+    variable = read_variable(definition, source)
+    vocabulary = _vocabulary()
+    for pattern in variable.patterns:
+        _compile(pattern, vocabulary)
+    return View(
+        variable.name,
+        variable.description,
+        partial(_find, variable),
+        partial(_gloss, variable),
+        variationist=True,
+        definition=definition,
+        needs=frozenset().union(*(pattern.needs for pattern in variable.patterns)),
+    )
+
+
+def _gloss(variable: Variable, feature: str) -> str:
+    variants = [
+        p.variant for p in variable.patterns if p.variant and feature.endswith(f"_{p.variant}")
+    ]
+    variant = max(variants, key=len)
+    chooser = variable.fixed or f'"{feature.removesuffix(f"_{variant}")}"'
+    return f"{chooser} with the variant {variant}"
+
+
+def _find(variable: Variable, tokens: Tokens) -> Occurrences:
+    vocabulary = _vocabulary()
+    matchers = [(pattern, _compile(pattern, vocabulary)) for pattern in variable.patterns]
+    decided: dict[int, tuple[str | None, list[int]]] = {}
+    for offset, sentence in _sentences(tokens, vocabulary):
+        for pattern, matcher in matchers:
+            for match in sorted(matcher(sentence), key=len, reverse=True):
+                # An optional first node may have matched nothing; the match then starts later.
+                place = next(word for word, node in match if node >= pattern.place)
+                leading_first = sorted(match, key=lambda pair: pair[1] != pattern.lemma)
+                words = [offset + word for word, _ in leading_first]
+                decided.setdefault(offset + place, (pattern.variant, words))
+    found = [(variant, words) for _, (variant, words) in sorted(decided.items()) if variant]
+    leading = np.array([words[0] for _, words in found], dtype=np.int64)
+    return Occurrences.choices(
+        tokens.text[leading],
+        Column.constant(variable.fixed, len(found))
+        if variable.fixed
+        else lemmas(tokens).take(leading),
+        Column.of(variant for variant, _ in found),
+        lambda row: list(dict.fromkeys(map(tokens.span, found[row][1]))),
+    )
+
+
+def _vocabulary() -> "Vocab":
+    import spacy
+
+    return spacy.blank("xx").vocab
+
+
+def _compile(pattern: Pattern, vocabulary: "Vocab") -> Callable[["Doc"], list[Match]]:
+    from spacy.matcher import DependencyMatcher, Matcher
+
+    matcher = (DependencyMatcher if pattern.is_dependency else Matcher)(vocabulary, validate=True)
+    try:
+        matcher.add("pattern", [pattern.nodes])
+    except (ValueError, TypeError, re.error) as error:
+        raise L1scopeError(
+            f"{pattern.title}: spaCy cannot use this pattern. {' '.join(str(error).split())}"
+        ) from error
+    return partial(_dependency_matches if pattern.is_dependency else _token_matches, matcher)
+
+
+def _dependency_matches(matcher: Any, sentence: "Doc") -> list[Match]:
+    # spaCy lets two nodes match one word, so that one object would pass for two.
+    distinct = (words for _, words in matcher(sentence) if len(set(words)) == len(words))
+    return [[(word, node) for node, word in enumerate(words)] for words in distinct]
+
+
+def _token_matches(matcher: Any, sentence: "Doc") -> list[Match]:
+    matches = matcher(sentence, with_alignments=True)
+    return [list(enumerate(nodes, start)) for _, start, _, nodes in matches if nodes]
+
+
+def _sentences(tokens: Tokens, vocabulary: "Vocab") -> Iterator[tuple[int, "Doc"]]:
+    """Each sentence's first position and its `Doc`, so that no match crosses a sentence's end."""
+    from spacy.tokens import Doc
+
+    # A matcher refuses a Doc that lacks an attribute, so gaps are filled.
+    fields = {
+        "LEMMA": tokens.lemma.replace(tokens.lemma.isin({""}), tokens.form),
+        "POS": tokens.upos.map(lambda tag: tag or "X"),
+        "TAG": tokens.xpos.map(lambda tag: tag or "_"),
+        "MORPH": tokens.morph.map(lambda morph: morph or "_"),
+        "DEP": tokens.dep.map(lambda dep: dep or "dep"),
+    }
+    columns = [
+        np.array(list(map(vocabulary.strings.add, field.values)), dtype=np.uint64)[field.codes]
+        for field in fields.values()
+    ]
+    table = np.column_stack([*columns, tokens.head.astype(np.int64).view(np.uint64)])
+    for first, stop in pairwise(tokens.sentence_offsets.tolist()):
+        sentence = Doc(vocabulary, words=tokens.form.at(slice(first, stop)))
+        yield first, sentence.from_array([*fields, "HEAD"], table[first:stop])
