@@ -6,6 +6,13 @@ import polars as pl
 
 FALSE_DISCOVERY_RATE = 0.05
 KEY = ("label", "view", "feature")
+COLUMNS = (
+    *KEY, "description", "direction", "ratio", "p", "q", "significant",
+    "ratio_low", "ratio_high", "raw_ratio", "raw_low", "raw_high", "note",
+    "count", "other_count", "rate", "other_rate", "unit",
+    "writers", "label_writers", "other_writers", "topics", "top_writer_share", "dp",
+    "same_as_view", "same_as", "svm_weight", "svm_rank",
+)  # fmt: skip
 
 
 @dataclass(frozen=True, eq=False)
