@@ -2,13 +2,16 @@
 
 from l1scope.corpus.corpus import ROLES, Corpus, Exclusion
 from l1scope.corpus.duplicates import duplicate_sets, writer_groups
+from l1scope.corpus.fetch import DOWNLOADS, fetch
 from l1scope.corpus.formats import FORMATS
 from l1scope.corpus.language import foreign_languages, language_code, language_name
 from l1scope.corpus.options import ReadOptions
 from l1scope.corpus.reading import read
 from l1scope.corpus.selection import Selection, joined, labelled_texts, matching, select, usable
+from l1scope.corpus.writing import write_conllu, write_jsonl
 
 __all__ = [
+    "DOWNLOADS",
     "FORMATS",
     "ROLES",
     "Corpus",
@@ -16,6 +19,7 @@ __all__ = [
     "ReadOptions",
     "Selection",
     "duplicate_sets",
+    "fetch",
     "foreign_languages",
     "joined",
     "labelled_texts",
@@ -25,5 +29,7 @@ __all__ = [
     "read",
     "select",
     "usable",
+    "write_conllu",
+    "write_jsonl",
     "writer_groups",
 ]

@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from l1scope.corpus.ids import distinct
 from l1scope.corpus.options import ReadOptions
 from l1scope.corpus.wording import counted, listed, quoted
 from l1scope.errors import L1scopeError
@@ -37,18 +38,6 @@ def one_spelling(table: pl.DataFrame, role: str, notes: list[str]) -> pl.DataFra
         return table
     notes.append(f"Read as one {role}, since only case or spaces differ: {listed(changed)}.")
     return table.with_columns(pl.col(role).replace(usual))
-
-
-def distinct(ids: list[str]) -> list[str]:
-    """The ids, with `#2`, `#3` and so on after each one that came before."""
-    taken, latest, result = set(ids), dict[str, int](), []
-    for id in ids:
-        number = latest.get(id, 0) + 1
-        while number > 1 and f"{id}#{number}" in taken:
-            number += 1
-        latest[id] = number
-        result.append(id if number == 1 else f"{id}#{number}")
-    return result
 
 
 def unique_ids(

@@ -16,14 +16,14 @@ class Draft:
     """A table of strings. `roles` names the columns whose role the layout fixes.
 
     `language` is given where the layout states it. `no_labels` says what to do, in this layout,
-    when no labels are found.
+    when no labels are found. `files` is the file that each row came from.
     """
 
     table: pl.DataFrame
     roles: Mapping[str, str] = field(default_factory=dict)
     language: str | None = None
     tokens: Tokens | None = None
-    trees: list[str] | None = None
+    files: list[str] | None = None
     notes: tuple[str, ...] = ()
     excluded: tuple[Exclusion, ...] = ()
     no_labels: str | None = None
@@ -39,3 +39,4 @@ class Format:
     name: str
     description: str
     read: Callable[[Source, ReadOptions], Draft | None]
+    takes_names: bool = False

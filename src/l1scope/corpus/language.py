@@ -51,6 +51,10 @@ def language_code(language: str) -> str:
     )
 
 
+def names_a_language(word: str) -> bool:
+    return word.casefold() in _CODES or word.casefold() in _NAMES
+
+
 def language_name(code: str) -> str:
     return _NAMES.get(code, code)
 
@@ -84,7 +88,9 @@ def foreign_languages(texts: Sequence[str], language: str) -> list[str | None]:
 def _middle(text: str, length: int) -> str:
     """Letters open and close with addresses and names, which tell little about the language."""
     start = max(0, (len(text) - length) // 2)
-    return text[start : start + length]
+    sample = text[start : start + length]
+    # The model knows little of writing in capitals, and lowers it only if no letter is small.
+    return sample.lower() if 3 * sum(map(str.isupper, sample)) > len(sample) else sample
 
 
 @cache

@@ -8,7 +8,7 @@ UNPACKED_BYTES = 4_000_000_000
 # Real text packs about 4 to 1, and even repetitive tables stay under 100 to 1.
 PACKING_RATIO = 200
 ALWAYS_UNPACKED_BYTES = 100_000_000
-TREE_DEPTH = 500
+TREE_DEPTH = 1_000
 LABELS = 200
 
 

@@ -16,9 +16,17 @@ from l1scope.corpus.corpus import DISPLACED, ROLES, Corpus
 from l1scope.corpus.draft import Draft
 from l1scope.corpus.formats import FORMATS
 from l1scope.corpus.language import corpus_language, language_code, language_name
+from l1scope.corpus.metadata import with_metadata
 from l1scope.corpus.options import ReadOptions
 from l1scope.corpus.sources import Source, open_source
-from l1scope.corpus.tables import of_frame, of_records
+from l1scope.corpus.tables import of_frame, of_records, read_table
+from l1scope.corpus.trees import (
+    TREE_COLUMN,
+    holds_trees,
+    noting_missing_trees,
+    tidy_trees,
+    with_trees,
+)
 from l1scope.corpus.wording import counted, listed
 from l1scope.errors import L1scopeError
 
@@ -35,23 +43,34 @@ def read(source: Any, options: ReadOptions = _NOTHING_SAID, *, labelled: bool = 
         options = replace(options, language=language_code(options.language))
     if isinstance(source, str | PathLike):
         files = open_source(Path(source), options.encoding)
-        place, draft = files.place, _of_files(files, options)
+        draft = _of_files(files, options)
     else:
-        place, draft = "the texts given", Draft(_of_objects(source))
+        files, draft = Source("the texts given", []), Draft(_of_objects(source))
     if draft.table.is_empty():
-        raise L1scopeError(f"{place}: there are no texts. A table needs a header and rows below.")
-    corpus = _with_roles(draft, options, place, labelled)
+        raise L1scopeError(
+            f"{files.place}: there are no texts. A table needs rows below its header."
+        )
+    if options.metadata:
+        draft = _with_sheet(draft, open_source(options.metadata, options.encoding), options)
+    corpus = _with_roles(draft, options, files.place, labelled)
+    corpus = _with_any_trees(corpus, files, options)
     return _with_language(corpus, options.language, draft.language)
 
 
 def _of_files(source: Source, options: ReadOptions) -> Draft:
     for layout in FORMATS:
-        if draft := layout.read(source, options):
-            return draft
+        if (layout.takes_names or not options.names) and (draft := layout.read(source, options)):
+            return replace(draft, notes=(f"Layout: {layout.name}.", *draft.notes))
+    if options.names:
+        raise L1scopeError(
+            f"--names describes the names of text files, and {source.place} has none. Leave it out."
+        )
     kinds = Counter(file.suffix or "unmarked" for file in source.files).most_common()
     seen = listed(counted(number, f"{suffix} file") for suffix, number in kinds) or "no files"
+    if kinds:
+        seen += f" ({listed((file.path for file in source.files), 3)})"
     raise L1scopeError(
-        f"{source.place} is in no layout that l1scope knows: it has {seen}. Give a table with a "
+        f"{source.place} is in no layout that l1scope knows: it has {seen}. Give one table with a "
         "column of texts (.csv, .tsv, .xlsx, .jsonl, .parquet), CoNLL-U, or .txt or .docx files "
         "with a folder per label, a --metadata sheet or a --names pattern. "
         "`l1scope list formats` shows every layout."
@@ -67,6 +86,15 @@ def _of_objects(source: Any) -> pl.DataFrame:
             "Give a path, a pandas or Polars frame, or a list of strings or of dicts."
         )
     return of_records(item if isinstance(item, Mapping) else {"text": item} for item in source)
+
+
+def _with_sheet(draft: Draft, sheet: Source, options: ReadOptions) -> Draft:
+    if len(sheet.files) != 1:
+        raise L1scopeError(
+            f"--metadata takes one table, and {sheet.place} is not one. Name the file."
+        )
+    table = read_table(sheet.files[0], options.columns.values())
+    return with_metadata(draft, table, sheet.place, options)
 
 
 def _with_roles(draft: Draft, options: ReadOptions, place: str, labelled: bool) -> Corpus:
@@ -89,6 +117,9 @@ def _with_roles(draft: Draft, options: ReadOptions, place: str, labelled: bool) 
     table = draft.table.select(
         **{n: tidy_text(c) if n == "text" else tidy_value(c) for n, c in cells.items()}
     )
+    if draft.tokens is not None:
+        # The spans of supplied tokens count the characters as they are.
+        table = table.with_columns(text=pl.Series(draft.tokens.texts))
     notes = list(draft.notes)
     roles = {role: name for role, name in roles.items() if table[role].count()}
     notes.append("Columns: " + ", ".join(f'{role} "{name}"' for role, name in roles.items()) + ".")
@@ -99,7 +130,27 @@ def _with_roles(draft: Draft, options: ReadOptions, place: str, labelled: bool) 
     longest = table.row(table["text"].str.len_chars().arg_max() or 0, named=True)
     subject, size = f'{place}: the text "{longest["id"]}"', len(longest["text"])
     limits.check(size, limits.TEXT_CHARACTERS, subject, "characters", "Split it into parts.")
-    return Corpus(table, "", place, roles, draft.tokens, draft.trees, tuple(notes), draft.excluded)
+    return Corpus(table, "", place, roles, draft.tokens, None, tuple(notes), draft.excluded)
+
+
+def _with_any_trees(corpus: Corpus, source: Source, options: ReadOptions) -> Corpus:
+    """Trees from --trees; or else from a column; or else from files among the texts."""
+    cells = corpus.table.get_column(TREE_COLUMN, default=pl.Series(dtype=pl.String))
+    if options.trees:
+        given = open_source(options.trees, options.encoding)
+        files = [file for file in given.files if holds_trees(file)] or given.files
+        corpus = with_trees(corpus, files, given.place)
+    elif cells.str.starts_with("(").any():
+        rows = zip(corpus.table["id"], cells, strict=True)
+        trees = [tidy_trees(cell or "", f'{source.place}, trees of "{id}"') for id, cell in rows]
+        corpus = replace(corpus, trees=trees)
+    elif not source.single and (files := [file for file in source.files if holds_trees(file)]):
+        corpus = with_trees(corpus, files, source.place)
+    if corpus.trees or not cells.count():
+        corpus = replace(corpus, table=corpus.table.drop(TREE_COLUMN, strict=False))
+    if corpus.tokens is not None:
+        corpus = replace(corpus, tokens=replace(corpus.tokens, trees=corpus.trees))
+    return noting_missing_trees(corpus)
 
 
 def _with_language(corpus: Corpus, given: str | None, stated: str | None) -> Corpus:

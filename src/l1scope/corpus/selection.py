@@ -8,8 +8,9 @@ import numpy as np
 import polars as pl
 
 from l1scope.corpus import limits
-from l1scope.corpus.cleaning import distinct, folded
+from l1scope.corpus.cleaning import folded
 from l1scope.corpus.corpus import Corpus
+from l1scope.corpus.ids import distinct
 from l1scope.corpus.language import language_name
 from l1scope.corpus.wording import counted, listed, quoted
 from l1scope.errors import L1scopeError

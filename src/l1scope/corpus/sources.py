@@ -8,15 +8,19 @@ import unicodedata
 import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
-from functools import partial
+from dataclasses import dataclass
+from functools import cached_property, partial
 from pathlib import Path, PurePosixPath
 
 from l1scope.corpus import limits
 from l1scope.errors import L1scopeError
 
-# Hidden files, and what macOS, Windows, Office and editors leave behind.
-_STRAY = re.compile(r"\..*|~.*|.*~|__MACOSX|(eh)?thumbs\.db|desktop\.ini|icon\r", re.IGNORECASE)
+# Hidden files, what macOS, Windows, Office and editors leave behind, and a corpus's own papers.
+_STRAY = re.compile(
+    r"\..*|~.*|.*~|__MACOSX|(eh)?thumbs\.db|desktop\.ini|icon\r"
+    r"|(read_?me|licen[cs]e|changelog|copying)(\.\w+)?",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -28,12 +32,12 @@ class File:
     load: Callable[[], bytes]
     encoding: str | None = None
 
-    @property
+    @cached_property
     def name(self) -> str:
         """The name, without the `.gz` of a compressed file."""
         return re.sub(r"(?i)(?<=.)\.gz$", "", self.path.name)
 
-    @property
+    @cached_property
     def suffix(self) -> str:
         return PurePosixPath(self.name).suffix.lower()
 
@@ -57,6 +61,7 @@ class File:
         _open_zip(io.BytesIO(content), len(content), self.place, f"a {self.suffix} file")
         return content
 
+    @cached_property
     def text(self) -> str:
         """The characters, with `\\n` for every kind of line end."""
         import chardet
@@ -139,12 +144,6 @@ def open_source(location: str | Path, encoding: str | None = None) -> Source:
         if not any(map(_STRAY.fullmatch, inner.parts)):
             files.append(File(inner, f"{place.rstrip('/')}/{inner}", load, encoding))
     return Source(place, sorted(files, key=lambda file: str(file.path)))
-
-
-def below_common_folder(files: list[File]) -> list[File]:
-    """The files, with paths that start where their folders first differ."""
-    shared = len(os.path.commonprefix([file.path.parts[:-1] for file in files]))
-    return [replace(file, path=PurePosixPath(*file.path.parts[shared:])) for file in files]
 
 
 def _walk(folder: Path) -> Iterator[Path]:

@@ -5,7 +5,7 @@ import io
 import json
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from itertools import islice
+from itertools import islice, pairwise
 from typing import Any
 
 import polars as pl
@@ -33,16 +33,21 @@ def read_table(file: File, named: Collection[str] = ()) -> pl.DataFrame:
     if file.suffix in WORKBOOKS:
         return _workbook(file, named)
     if file.suffix in JSON_LINES:
-        return of_records(_json_records(file.text(), file.place))
-    return _delimited(file.text(), file.place, named)
+        return of_records(_json_records(file.text, file.place))
+    table = _delimited(file.text, file.place, named)
+    return table.select(restore(pl.all())) if file.suffix == ".csv" else table
 
 
 def is_table(file: File, named: Collection[str] = ()) -> bool:
     """Whether a file is a table. A `.txt` is one if it has a delimited header of known columns."""
     if file.suffix != ".txt":
         return file.suffix in TABLE_SUFFIXES
-    text = file.text()
-    return any(known_names(row, named) > 1 for mark in _DELIMITERS for row in _top(text, mark))
+    marks = (mark for mark in _DELIMITERS if mark in file.text)
+    return any(
+        len(header) == len(row) > 1 and known_names(header, named) > 1
+        for mark in marks
+        for header, row in pairwise(_top(file.text, mark))
+    )
 
 
 def of_records(records: Iterable[Mapping[Any, Any]]) -> pl.DataFrame:
@@ -117,7 +122,7 @@ def _delimited(text: str, place: str, named: Collection[str]) -> pl.DataFrame:
                 f"{len(row)}. Put quotation marks round a cell that holds {delimiter!r} or a line "
                 "break, and remove any line that is not part of the table."
             )
-    return _of_rows(header, [row for _, row in body]).select(restore(pl.all()))
+    return _of_rows(header, [row for _, row in body])
 
 
 def _workbook(file: File, named: Collection[str]) -> pl.DataFrame:

@@ -4,13 +4,15 @@ from l1scope.corpus.draft import Draft, Format
 from l1scope.corpus.options import ReadOptions
 from l1scope.corpus.sources import Source
 from l1scope.corpus.tables import is_table, read_table
+from l1scope.corpus.trees import holds_trees
 
 
 def _read(source: Source, options: ReadOptions) -> Draft | None:
     named = options.columns.values()
-    if len(source.files) != 1 or not is_table(source.files[0], named):
+    files = [file for file in source.files if source.single or not holds_trees(file)]
+    if len(files) != 1 or not is_table(files[0], named):
         return None
-    return Draft(read_table(source.files[0], named))
+    return Draft(read_table(files[0], named))
 
 
-TABLE = Format("table", "A row per text: CSV, TSV, Excel, JSON Lines or Parquet", _read)
+TABLE = Format("table", "A row per text, in CSV, TSV, Excel, JSON Lines or Parquet", _read)

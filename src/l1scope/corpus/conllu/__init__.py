@@ -1,0 +1,1 @@
+"""The CoNLL-U format, read and written."""

@@ -1,0 +1,61 @@
+"""MERLIN's plain-text release: header lines, then the learner's text."""
+
+import re
+
+from l1scope.corpus.draft import Draft, Format
+from l1scope.corpus.language import language_code, language_name
+from l1scope.corpus.options import ReadOptions
+from l1scope.corpus.sources import File, Source
+from l1scope.corpus.tables import of_records
+from l1scope.corpus.wording import counted
+from l1scope.errors import L1scopeError
+
+_NO_VALUE = {"not reported", "other", "empty", "unrated", ""}
+_TEXT_BEGINS = "Learner text:"
+_CORRECTIONS = re.compile(r"^(?:-{5,}\s+)?(?:no )?target hypothesis", re.IGNORECASE | re.MULTILINE)
+_ROLES = {"label": "Mother tongue", "topic": "Task", "level": "Overall CEFR rating"}
+
+
+def _read(source: Source, options: ReadOptions) -> Draft | None:
+    # The download holds each text several times over.
+    files = source.matching(r"meta_ltext/[^/]+(?<!_metafn)/[^/]+\.txt") or source.with_suffix(
+        ".txt"
+    )
+    if not any("Author ID:" in file.text and _TEXT_BEGINS in file.text for file in files[:3]):
+        return None
+    by_language: dict[str, dict[str | None, dict[str, str | None]]] = {}
+    for record in map(_record, files):
+        language = language_code(record.pop("Test language", None) or "und")
+        by_language.setdefault(language, {}).setdefault(record["id"], record)
+    language = options.language or next(iter(by_language))
+    if language not in by_language or (len(by_language) > 1 and not options.language):
+        choices = (
+            f"{language_name(code)}, {counted(len(records), 'text')} (--language {code})"
+            for code, records in by_language.items()
+        )
+        raise L1scopeError(
+            f"{source.place} is MERLIN. Choose one of its languages: {'; '.join(choices)}."
+        )
+    table = of_records(by_language[language].values())
+    return Draft(table, _ROLES | {"id": "id", "writer": "Author ID"}, language)
+
+
+def _record(file: File) -> dict[str, str | None]:
+    header, marker, text = file.text.partition(_TEXT_BEGINS)
+    lines = (line.partition(":") for line in header.split("\n"))
+    fields = {key.strip(): value.strip() for key, _, value in lines if value}
+    if not marker or not fields.get("Author ID"):
+        raise L1scopeError(
+            f'{file.place} lacks "Author ID:" or "{_TEXT_BEGINS}", which every MERLIN file has. '
+            "Move it out of the folder, or download the corpus again."
+        )
+    task, _, code = fields.get("Task", "").partition("- ID:")
+    fields |= {"Task": task.strip(), "Task code": code.strip()}
+    record = {
+        key: None if value.casefold() in _NO_VALUE else value for key, value in fields.items()
+    }
+    text = _CORRECTIONS.split(text)[0].strip()
+    return {"id": fields["Author ID"], **dict.fromkeys(_ROLES.values()), **record, "text": text}
+
+
+MERLIN = Format("MERLIN", "The plain-text release; choose a language with --language", _read)

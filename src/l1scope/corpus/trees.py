@@ -1,0 +1,92 @@
+"""Supplied constituency trees: checked, put one to a line, and matched to their texts by id."""
+
+import re
+from dataclasses import replace
+
+from l1scope.corpus import limits
+from l1scope.corpus.corpus import Corpus
+from l1scope.corpus.ids import bare_name, match
+from l1scope.corpus.sources import File
+from l1scope.corpus.wording import counted, listed, quoted
+from l1scope.errors import L1scopeError
+
+TREE_SUFFIXES = (".ptb", ".mrg", ".penn", ".tree", ".trees")
+# The name under which trees travel in a table, and in CoNLL-U as Stanza writes it.
+TREE_COLUMN = "constituency"
+_OPENS_WITH_TREE = re.compile(rb"(?:\xef\xbb\xbf)?\s*\(\s*+(?:ROOT|TOP|VROOT|S)?\s*\([A-Z]\S*+\s")
+_NAMES_A_TEXT = re.compile(
+    r"^#[ \t]*(?:newdoc[ _])?id[ \t]*=(.*)$|^([^\s(#][^\t\n]*)\t(?=\()", re.M
+)
+
+
+def holds_trees(file: File) -> bool:
+    if file.suffix == ".txt":
+        return bool(_OPENS_WITH_TREE.match(file.content()))
+    return file.suffix in TREE_SUFFIXES
+
+
+def tidy_trees(brackets: str, place: str, first_line: int = 1) -> str:
+    """The trees one to a line, once their brackets are known to balance."""
+
+    def refuse(position: int, problem: str) -> L1scopeError:
+        line = first_line + brackets.count("\n", 0, position)
+        return L1scopeError(
+            f"{place}, line {line}: {problem}. Write each tree like "
+            "(S (NP (PRP It)) (VP (VBZ works))), with -LRB- and -RRB- for brackets in the text."
+        )
+
+    trees, depth, start, end = [], 0, 0, 0
+    for bracket in re.finditer(r"[()]|\Z", brackets):
+        if not depth:
+            start = bracket.start()
+            if stray := brackets[end:start].lstrip():
+                raise refuse(start - len(stray), "there is text outside any tree")
+        depth += {"(": 1, ")": -1, "": 0}[bracket[0]]
+        if depth < 0:
+            raise refuse(start, "a bracket closes nothing")
+        if depth > limits.TREE_DEPTH:
+            raise refuse(start, f"a tree is deeper than the limit of {limits.TREE_DEPTH:,} levels")
+        if not depth and bracket[0]:
+            end = bracket.end()
+            trees.append(" ".join(brackets[start:end].split()))
+    if depth:
+        raise refuse(start, "a bracket of this tree is never closed")
+    return "\n".join(trees)
+
+
+def with_trees(corpus: Corpus, files: list[File], place: str) -> Corpus:
+    """The corpus with the trees in these files, each named after a text or naming its texts."""
+    found: dict[str, list[str]] = {}
+    for file in files:
+        for id, trees in _trees_in(file):
+            found.setdefault(id, []).append(trees)
+    ids, joined = corpus.table["id"].to_list(), ["\n".join(trees) for trees in found.values()]
+    trees = ["" if row is None else joined[row] for row in match(ids, list(found))]
+    if not any(trees):
+        raise L1scopeError(
+            f"{place}: no trees belong to any text. The texts have ids such as {quoted(ids[:3])}, "
+            f"and the trees {quoted(map(bare_name, list(found)[:3])) or 'none'}. Name each file "
+            'after its text, or put a line "# id = ..." above the trees of each text.'
+        )
+    return replace(corpus, trees=trees).noting(f"Constituency trees from {place}.")
+
+
+def noting_missing_trees(corpus: Corpus) -> Corpus:
+    rows = zip(corpus.table["id"], corpus.table["text"], corpus.trees or (), strict=False)
+    lacking = [id for id, text, trees in rows if text.strip() and not trees]
+    if not lacking:
+        return corpus
+    return corpus.noting(
+        f"{counted(len(lacking), 'text')} with no tree, and so no phrase rules: {listed(lacking)}."
+    )
+
+
+def _trees_in(file: File) -> list[tuple[str, str]]:
+    parts = _NAMES_A_TEXT.split(file.text)
+    ids = [str(file.path), *(a or b or "" for a, b in zip(parts[1::3], parts[2::3], strict=True))]
+    found, line = [], 1
+    for id, part in zip(ids, parts[::3], strict=True):
+        if trees := tidy_trees(re.sub(r"(?m)^#.*", "", part), file.place, line):
+            found.append((id.strip(), trees))
+        line += part.count("\n")
+    return found

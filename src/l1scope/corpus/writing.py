@@ -1,0 +1,27 @@
+"""A corpus written so that reading it again gives the same corpus."""
+
+from pathlib import Path
+
+import polars as pl
+
+from l1scope.corpus.conllu.lines import conllu_lines
+from l1scope.corpus.corpus import Corpus
+from l1scope.corpus.trees import TREE_COLUMN
+from l1scope.files import written_whole
+from l1scope.tokens import Tokens
+
+
+def write_jsonl(corpus: Corpus, path: Path) -> None:
+    """An object per text: `id, label, writer, topic, level, text`, other columns, and any trees."""
+    table = corpus.table
+    if corpus.trees:
+        table = table.with_columns(pl.Series(TREE_COLUMN, corpus.trees))
+    with written_whole(path) as partial, partial.open("wb") as file:
+        for rows in table.iter_slices():
+            file.write(rows.write_ndjson().encode())
+
+
+def write_conllu(corpus: Corpus, tokens: Tokens, path: Path) -> None:
+    """The tokens, with metadata and trees in comments and the texts' spacing in the MISC column."""
+    with written_whole(path) as partial, partial.open("w", encoding="utf-8", newline="\n") as file:
+        file.writelines(f"{line}\n" for line in conllu_lines(corpus, tokens))
