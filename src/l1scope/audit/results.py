@@ -1,4 +1,4 @@
-"""What in a corpus would mislead, from its raw texts and metadata alone."""
+"""What an audit gives."""
 
 from dataclasses import dataclass
 from enum import StrEnum
