@@ -8,7 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from l1scope.column import Column
-from l1scope.features.schemes import Parse, R
+from l1scope.features.ngrams import lemmas
+from l1scope.features.schemes import Parse, R, has_feature
 from l1scope.features.valency import VALENCY, Pattern, Valency
 from l1scope.tokens import Tokens
 
@@ -48,15 +49,14 @@ class Arguments:
     label: np.ndarray
 
 
-def lemmas(tokens: Tokens) -> Column:
-    """Lemmas in lower case, or else forms. Of "dar él" or "a il", the first word."""
-    lemma = tokens.lemma.map(lambda lemma: lemma.lower().partition(" ")[0])
-    return lemma.replace(lemma.isin({"", "_"}), tokens.lower)
+def headwords(tokens: Tokens) -> Column:
+    """The lemmas, but only the first word of one like "dar él" or "a il"."""
+    return lemmas(tokens).map(lambda lemma: lemma.partition(" ")[0])
 
 
 def find_arguments(tokens: Tokens) -> Arguments:
     valency = VALENCY.get(tokens.language, Valency())
-    lemma = lemmas(tokens)
+    lemma = headwords(tokens)
     parse = Parse.of(tokens)
     if tokens.language == "en":
         parse = _with_small_clauses_split(parse)
@@ -70,9 +70,8 @@ def find_arguments(tokens: Tokens) -> Arguments:
     is_verb = parse.verbs
     rows = [_chain_verbs(parse, label)]
     if valency.enclitic:
-        clitics = tokens.lemma.map(lambda lemma: " " * lemma.count(" "))
-        number = np.array([len(spaces) for spaces in clitics.values], dtype=int)[clitics.codes]
-        hosts = np.repeat(np.arange(len(tokens)), number)
+        clitics = np.array([lemma.count(" ") for lemma in tokens.lemma.values], dtype=int)
+        hosts = np.repeat(np.arange(len(tokens)), clitics[tokens.lemma.codes])
         rows.append(np.stack([hosts, hosts, np.full(len(hosts), OBJ)]))
     table = np.concatenate(rows, axis=1)
     table = table[:, is_verb[table[0]]]
@@ -113,7 +112,7 @@ def _settle_expletives(
     """
     tokens = parse.tokens
     reflexive = tokens.lower.isin(valency.reflexives.split()) & ~of_copula
-    reflexive |= tokens.morph.test(lambda morph: "Reflex=Yes" in morph)
+    reflexive |= has_feature(tokens, "Reflex=Yes")
     clitic = parse.are(R.EXPLETIVE) & reflexive
     expletive = parse.are(R.EXPLETIVE) & ~reflexive
     existential = expletive & (of_copula | tokens.lower.isin({"there"}))
@@ -147,7 +146,11 @@ def _settle_obliques(
         governed = lemma.isin(pattern.verbs.split())[parse.parent]
         return governed & introducer.isin(pattern.prepositions.split())
 
+    # The Spanish treebank calls agents and recipients objects, and has no label for passives.
+    prepositional = parse.are(R.OBJECT) & ~bare
+    be = parse.auxiliaries & lemma.isin(valency.copulas.split())
     passive = parse.governs(parse.are(R.PASSIVE))[parse.parent]
+    passive |= prepositional & parse.governs(be)[parse.parent]
     transitive = passive | parse.governs(label == OBJ)[parse.parent]
     for argument, fitting in (
         (LGS, passive & preposition.isin(valency.agent_prepositions.split())),
@@ -155,7 +158,7 @@ def _settle_obliques(
         (BNF, fits(valency.benefactive) & transitive),
         (PUT, fits(valency.put)),
     ):
-        free = parse.are(R.OBLIQUE, R.OBLIQUE_ARGUMENT) & (label == NONE)
+        free = prepositional | (parse.are(R.OBLIQUE, R.OBLIQUE_ARGUMENT) & (label == NONE))
         chosen = parse.first(free & fitting)
         label[chosen[(chosen >= 0) & ~parse.governs(label == argument)]] = argument
     return label

@@ -10,12 +10,17 @@ from l1scope.column import Column
 from l1scope.errors import L1scopeError
 from l1scope.features.phrases import Phrases
 from l1scope.features.view import Span
+from l1scope.hashing import code_points
+from l1scope.layout import is_space
 
 MAX_DEPTH = 1000
-# The most spaces and punctuation marks that may lie between one leaf and the next in the text.
-_REACH = 40
+# After a stretch of text that has no tree, so many characters of leaves are sought so far ahead.
+_CONTEXT, _REACH = 16, 5000
+# After a leaf that was not found, the next may lie this many characters further on.
+_SLACK = 8
 _PIECE = re.compile(r"\(\s*([^\s()]+)\s+([^\s()]+(?:\s+[^\s()]+)*)\s*\)|(\()\s*([^\s()]*)|(\S)")
 _FUNCTION_TAGS = re.compile(r"(?<=\w)[-=].*")
+_TRACE = "-NONE-"
 _WRAPPERS = {"", "ROOT", "TOP", "VROOT", "S1"}
 _ESCAPES = {
     "-LRB-": "(",
@@ -38,7 +43,7 @@ class _OpenPhrase:
     end: int = 0
 
     def add(self, daughter: str, start: int, end: int) -> None:
-        if self.start == self.end:
+        if not self.daughters:
             self.start = start
         self.daughters.append(daughter)
         self.end = end
@@ -65,20 +70,20 @@ def _phrases(trees: str, text: str) -> Iterator[_OpenPhrase]:
             f'"{" ".join(near.split())}". Write each tree like (S (NP (PRP It)) (VP (VBZ works))).'
         )
 
-    plain, cursor, missed = text.translate(_PLAIN_QUOTES), 0, 0
+    pieces = list(_PIECE.finditer(trees))
+    spans = _align([piece[2] for piece in pieces if piece[1] not in (None, _TRACE)], text)
     stack: list[_OpenPhrase] = []
-    for piece in _PIECE.finditer(trees):
-        tag, word, opening, category, other = piece.groups()
+    for piece in pieces:
+        tag, _, opening, category, other = piece.groups()
         if opening:
             stack.append(_OpenPhrase(_FUNCTION_TAGS.sub("", category)))
             if len(stack) > MAX_DEPTH:
                 raise malformed(f"more than {MAX_DEPTH} levels of brackets", piece.start())
         elif tag:
-            if tag != "-NONE-":
-                start, cursor = _locate(word, plain, cursor, missed)
-                missed = missed + len(word) + 1 if start == cursor else 0
+            if tag != _TRACE:
+                span = next(spans)
                 if stack:
-                    stack[-1].add(tag, start, cursor)
+                    stack[-1].add(tag, *span)
         elif other != ")":
             raise malformed("a word without a tag", piece.start())
         elif not stack:
@@ -92,13 +97,26 @@ def _phrases(trees: str, text: str) -> Iterator[_OpenPhrase]:
         raise malformed("a bracket that is never closed", len(trees))
 
 
-def _locate(word: str, text: str, cursor: int, missed: int) -> Span:
-    """Where a leaf stands, or an empty span: parsers respell some words and split contractions."""
-    spellings = {word, _ESCAPES.get(word, word).replace("\\/", "/")}
-    found = []
-    for spelling in spellings:
-        spelling = spelling.translate(_PLAIN_QUOTES)
-        start = text.find(spelling, cursor, cursor + missed + _REACH + len(spelling))
-        if start >= 0 and sum(map(str.isalnum, text[cursor:start])) <= missed:
-            found.append((start, start + len(spelling)))
-    return min(found, default=(cursor, cursor))
+def _align(leaves: list[str], text: str) -> Iterator[Span]:
+    """Where each leaf stands. One that the text spells otherwise ("de o" for "do") has no width."""
+    places = [*np.flatnonzero(~is_space(code_points(text))).tolist(), len(text)]
+    letters = _unspaced(text)
+    leaves = [_unspaced(_ESCAPES.get(leaf, leaf).replace("\\/", "/")) for leaf in leaves]
+    all_leaves = "".join(leaves)
+    cursor = read = slack = 0
+    for leaf in leaves:
+        found = letters.find(leaf, cursor, cursor + slack + len(leaf))
+        if found < 0:
+            context = all_leaves[read : read + max(_CONTEXT, len(leaf))]
+            found = letters.find(context, cursor, cursor + _REACH)
+        read += len(leaf)
+        if found < 0:
+            slack = _SLACK
+            yield places[cursor], places[cursor]
+        else:
+            cursor, slack = found + len(leaf), 0
+            yield places[found], places[cursor - 1] + 1
+
+
+def _unspaced(text: str) -> str:
+    return "".join(text.translate(_PLAIN_QUOTES).split())

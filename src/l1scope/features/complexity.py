@@ -3,7 +3,7 @@
 import numpy as np
 from numba import njit
 
-from l1scope.features.schemes import PARSED, Parse, R
+from l1scope.features.schemes import CONTENT_CLASSES, PARSED, Parse, R
 from l1scope.features.view import Measures
 from l1scope.hashing import factorize
 from l1scope.tokens import Tokens
@@ -72,7 +72,7 @@ def _lexical(parse: Parse, word: np.ndarray) -> list[np.ndarray]:
         return uses
 
     uses, words = frequencies(word), _total(tokens, word)
-    content, verb = parse.tagged("NOUN", "VERB", "ADJ", "ADV"), parse.tagged("VERB")
+    content, verb = parse.tagged(*CONTENT_CLASSES), parse.tagged("VERB")
     offsets = np.searchsorted(np.flatnonzero(word), tokens.offsets)
     return [
         _rate(tokens, letters * word, word),

@@ -6,6 +6,7 @@ from pathlib import PurePath
 from typing import Any
 
 from l1scope.errors import L1scopeError, unknown
+from l1scope.features.glosses import TAGS
 from l1scope.tokens import Layer
 
 _LAYER_OF = {
@@ -91,10 +92,10 @@ def _pattern(
     for node in _list(entry["dependencies" if is_dependency else "tokens"], title):
         if is_dependency:
             _table(node, ("LEFT_ID", "REL_OP", "RIGHT_ID", "RIGHT_ATTRS"), title)
-            _table(node.get("RIGHT_ATTRS"), _ATTRIBUTES, f'{title}, "RIGHT_ATTRS"')
+            _word(node.get("RIGHT_ATTRS"), _ATTRIBUTES, f'{title}, "RIGHT_ATTRS"')
             names.append(node.get("RIGHT_ID"))
         else:
-            _table(node, (*_ATTRIBUTES, "OP", "ID"), title)
+            _word(node, (*_ATTRIBUTES, "OP", "ID"), title)
             names.append(node.get("ID"))
         nodes.append({key: value for key, value in node.items() if key != "ID"})
 
@@ -110,6 +111,12 @@ def _pattern(
     return Pattern(
         title, variant, is_dependency, nodes, located, position(lemma) if lemma else None
     )
+
+
+def _word(value: Any, keys: Collection[str], where: str) -> None:
+    _table(value, keys, where)
+    if isinstance(tag := value.get("POS"), str) and tag not in TAGS:
+        raise L1scopeError(f"{where}: {unknown('part of speech', tag, TAGS)}")
 
 
 def _table(value: Any, keys: Collection[str], where: str) -> None:

@@ -1,35 +1,16 @@
 """Phrase structure in the style of the Penn Treebank, projected from dependencies.
 
-A word heads a stack of phrases, one for each `Level` at which a dependent joins it. In "that she
-has left early", *early* joins *left* at CORE, *has* at AUXILIARY, *she* at CLAUSE and *that* at
-SUBORDINATE. Only tags, morphology and relations are read, never words.
+A word heads a stack of phrases, one for each `Level` at which a dependent joins it.
 """
-
-from enum import IntEnum
 
 import numpy as np
 from numba import njit
 
 from l1scope.column import Column
+from l1scope.features.levels import Level, attachment_levels, obligatory_levels
 from l1scope.features.phrases import Phrases
 from l1scope.features.schemes import Parse, R
 from l1scope.tokens import Tokens
-
-
-class Level(IntEnum):
-    """Conjuncts join one step above their own highest level, hence the gaps."""
-
-    LOOSE = -1  # joins along with the next dependent further out
-    WORD = 0
-    CORE = 2
-    MODIFIED = 4
-    PREPOSITIONAL = 6
-    AUXILIARY = 8  # and a step more for each further auxiliary
-    LAST_AUXILIARY = 14
-    CLAUSE = 16
-    SUBORDINATE = 18
-    TOP = 20
-
 
 _PHRASE_OF = {
     "VERB": "VP",
@@ -47,15 +28,14 @@ def project(tokens: Tokens, tags: Column) -> Phrases:
     parse = _with_flat_coordination(Parse.of(tokens))
     verbal = parse.verbs | parse.governs(parse.are(R.CHAIN))
     clausal = verbal | parse.governs(parse.auxiliaries | parse.are(R.SUBJECT))
-    obligatory = _obligatory_levels(parse, verbal, clausal)
-    level = _attachment_levels(parse, verbal, clausal)
+    obligatory = obligatory_levels(parse, clausal)
+    level = attachment_levels(parse, verbal, clausal)
 
     words = np.arange(len(tokens))
     dependents = np.flatnonzero(parse.parent != words)
     dependents = dependents[np.argsort(parse.parent[dependents], kind="stable")]
     offsets = np.searchsorted(parse.parent[dependents], np.arange(len(tokens) + 1))
-    highest = obligatory.max(axis=0)
-    _nest(dependents, offsets, level, highest)
+    _nest(dependents, offsets, level, obligatory.max(axis=0))
 
     # Words and phrases are nodes alike, numbered by head and then by level.
     present = np.zeros((len(tokens), Level.TOP), dtype=bool)
@@ -99,71 +79,6 @@ def _with_flat_coordination(parse: Parse) -> Parse:
     between &= (position < parent) | parse.governs(conjunct | coordinator)[parent]
     parent = np.where(conjunct | coordinator | between, first[parent], parent)
     return Parse(parse.tokens, relation, parent)
-
-
-def _obligatory_levels(parse: Parse, verbal: np.ndarray, clausal: np.ndarray) -> np.ndarray:
-    """Three rows: the levels that a word reaches even if no dependent joins it there."""
-    has_subject = parse.governs(parse.are(R.SUBJECT, R.OUTER_SUBJECT, R.EXPLETIVE))
-    minor = parse.auxiliaries | parse.tagged("PART", "PUNCT", "CCONJ")
-    minor |= parse.are(R.ADPOSITION, R.MARKER, R.COORDINATOR, R.PUNCTUATION)
-    minor |= _premodifiers(parse) & ~parse.governs(parse.are(R.ADPOSITION))
-    minor |= parse.are(R.OBLIQUE, R.MODIFIER) & parse.tagged("ADV") & ~clausal[parse.parent]
-    participle = parse.are(R.MODIFIER) & ~parse.governs(
-        parse.are(R.MARKER) | parse.infinitive_markers
-    )
-    bare_verb_phrase = parse.are(R.CHAIN, R.CONJUNCT) | participle
-    clause = clausal & (has_subject | ~(minor | bare_verb_phrase))
-    subordinate = clause & (parse.are(R.RELATIVE) | (parse.are(R.CLAUSE) & has_subject))
-    levels = [[Level.CORE], [Level.CLAUSE], [Level.SUBORDINATE]]
-    return np.stack([~minor | (verbal & clause), clause, subordinate]) * levels
-
-
-def _premodifiers(parse: Parse) -> np.ndarray:
-    """Words that stand bare inside their head's smallest phrase."""
-    inside = parse.are(R.SPECIFIER, R.PARTICLE) | (parse.are(R.MODIFIER) & (parse.tokens.head > 0))
-    return inside & ~parse.tagged("ADP")[parse.parent]
-
-
-def _attachment_levels(parse: Parse, verbal: np.ndarray, clausal: np.ndarray) -> np.ndarray:
-    """The level at which each word's relation would have it join its head."""
-    tokens, parent = parse.tokens, parse.parent
-    precedes = np.arange(len(parent)) < parent
-    adverbial = parse.are(R.OBLIQUE, R.ADVERBIAL, R.OTHER) | parse.tagged("PART")
-    nominal = parse.tagged("NOUN", "PROPN", "PRON", "NUM", "DET", "SYM", "X")
-    wh_word = tokens.xpos.test(lambda tag: tag.startswith(("W", "PREL", "PW")))
-    wh_word |= tokens.morph.test(lambda morph: "PronType=Rel" in morph or "PronType=Int" in morph)
-    embedded = (clausal & ~parse.are(R.ROOT, R.CONJUNCT))[parent]
-    modifies_predicate = adverbial & parse.governs(parse.are(R.COPULA))[parent]
-    rules = [
-        (parse.are(R.PUNCTUATION, R.COORDINATOR), Level.LOOSE),
-        (parse.auxiliaries | (parse.infinitive_markers & ~verbal), Level.AUXILIARY),
-        (parse.are(R.MARKER) | (wh_word & precedes & embedded), Level.SUBORDINATE),
-        (
-            parse.are(R.SUBJECT, R.OUTER_SUBJECT)
-            & (precedes | ~parse.governs(parse.are(R.EXPLETIVE))[parent]),
-            Level.CLAUSE,
-        ),
-        (
-            parse.are(R.EXPLETIVE)
-            & ~tokens.morph.test(lambda morph: "Reflex=Yes" in morph or "Clitic=Yes" in morph),
-            Level.CLAUSE,
-        ),
-        (parse.are(R.ADPOSITION) & ~parse.tagged("PART"), Level.PREPOSITIONAL),
-        (
-            adverbial & precedes & (verbal[parent] | (modifies_predicate & nominal[parent])),
-            Level.LOOSE,
-        ),
-        (modifies_predicate & ~precedes & (nominal[parent] | clausal), Level.AUXILIARY),
-        (nominal[parent] & ~precedes & ~parse.are(R.SPECIFIER, R.ADPOSITION), Level.MODIFIED),
-    ]
-    level = np.select(*zip(*rules, strict=True), default=Level.CORE)
-
-    conjunct = parse.are(R.CONJUNCT)
-    own = np.full(len(parent), Level.CORE)
-    np.maximum.at(own, parent, np.where(conjunct | parse.are(R.ROOT), Level.CORE, level))
-    own[own == Level.CORE] = Level.MODIFIED
-    own[own == Level.AUXILIARY] = Level.LAST_AUXILIARY
-    return np.where(conjunct, own + 1, level)
 
 
 @njit(cache=True, nogil=True)

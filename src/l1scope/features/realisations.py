@@ -3,22 +3,23 @@
 import numpy as np
 
 from l1scope.column import Column
-from l1scope.features.arguments import lemmas
-from l1scope.features.schemes import PARSED, Parse, R
+from l1scope.features.arguments import headwords
+from l1scope.features.glosses import gloss_relation, gloss_symbols
+from l1scope.features.ngrams import fine_tags
+from l1scope.features.schemes import CONTENT_CLASSES, PARSED, Parse, R
 from l1scope.features.view import Occurrences, Span, View
 from l1scope.tokens import Layer, Tokens
 
-_OPEN_CLASSES = {"NOUN", "VERB", "ADJ", "ADV"}
+_NOTHING = "nothing"
 _SHORTEST_STEM, _LONGEST_SUFFIX = 3, 4
 
 
 def _find_lemma_realisations(tokens: Tokens) -> Occurrences:
     words = np.flatnonzero(~tokens.upos.isin({"PUNCT"}))
-    tags = tokens.xpos.replace(tokens.xpos.isin({""}), tokens.upos)
-    uses = Column.join([tags.take(words), tokens.dep.map(str.lower).take(words)], "/")
+    uses = Column.join([fine_tags(tokens), tokens.dep.map(str.lower)], "/").take(words)
     return Occurrences.choices(
         tokens.text[words],
-        lemmas(tokens).take(words),
+        headwords(tokens).take(words),
         uses,
         lambda row: [tokens.span(words[row])],
         " as ",
@@ -28,7 +29,7 @@ def _find_lemma_realisations(tokens: Tokens) -> Occurrences:
 def _gloss_lemma_realisation(feature: str) -> str:
     lemma, _, use = feature.rpartition(" as ")
     tag, _, relation = use.rpartition("/")
-    return f'"{lemma}" tagged {tag}, in the relation {relation}'
+    return f'"{lemma}" tagged {tag}, as {gloss_relation(relation)}'
 
 
 def _find_dependency_realisations(tokens: Tokens) -> Occurrences:
@@ -38,7 +39,7 @@ def _find_dependency_realisations(tokens: Tokens) -> Occurrences:
     dependents = np.flatnonzero(is_verb[parse.parent] & ~parse.are(R.ROOT, R.PUNCTUATION))
     dependents = dependents[np.argsort(parse.parent[dependents], kind="stable")]
     offsets = np.searchsorted(parse.parent[dependents], np.append(verbs, len(tokens)))
-    classes = tokens.upos.take(dependents).join_runs(offsets, " ").map(lambda run: run or "nothing")
+    classes = tokens.upos.take(dependents).join_runs(offsets, " ").map(lambda run: run or _NOTHING)
 
     def spans(row: int) -> list[Span]:
         return [
@@ -46,17 +47,17 @@ def _find_dependency_realisations(tokens: Tokens) -> Occurrences:
         ]
 
     return Occurrences.choices(
-        tokens.text[verbs], lemmas(tokens).take(verbs), classes, spans, " + "
+        tokens.text[verbs], headwords(tokens).take(verbs), classes, spans, " + "
     )
 
 
 def _gloss_dependency_realisation(feature: str) -> str:
     verb, _, classes = feature.rpartition(" + ")
-    return f'"{verb}" governing {classes.replace(" ", " + ")}'
+    return f'"{verb}" governing {classes if classes == _NOTHING else gloss_symbols(classes)}'
 
 
 def _find_suffixes(tokens: Tokens) -> Occurrences:
-    content = tokens.upos.isin(_OPEN_CLASSES) & tokens.lower.test(str.isalpha) & ~tokens.masked
+    content = tokens.upos.isin(CONTENT_CLASSES) & tokens.lower.test(str.isalpha) & ~tokens.masked
     letters = np.array([len(form) for form in tokens.lower.values], dtype=int)[tokens.lower.codes]
     sizes = np.arange(1, _LONGEST_SUFFIX + 1)
     words, size = np.nonzero(content[:, None] & (letters[:, None] - sizes >= _SHORTEST_STEM))

@@ -1,11 +1,14 @@
 """Context-free production rules, without the lexical ones."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 
 from l1scope.column import Column
 from l1scope.features.brackets import read_phrases
+from l1scope.features.glosses import TAGS
+from l1scope.features.ngrams import fine_tags, simple_tags
 from l1scope.features.phrases import Phrases
 from l1scope.features.projection import project
 from l1scope.features.schemes import PARSED
@@ -13,13 +16,12 @@ from l1scope.features.view import Occurrences, View
 from l1scope.tokens import Tokens
 
 _ARROW = " -> "
-_PHRASE_NAMES = {
+_MEANINGS = TAGS | {
     "NP": "noun phrase",
     "VP": "verb phrase",
     "PP": "prepositional phrase",
     "ADJP": "adjective phrase",
     "ADVP": "adverb phrase",
-    "INTJ": "interjection",
     "S": "clause",
     "SBAR": "subordinate clause",
 }
@@ -48,34 +50,31 @@ def _without_trees(tokens: Tokens) -> np.ndarray:
     return np.flatnonzero([not trees for trees in tokens.trees or ()])
 
 
-def _phrases(tokens: Tokens, fine_tags: bool) -> Phrases:
+def _phrases(tokens: Tokens, tags: Callable[[Tokens], Column]) -> Phrases:
     if tokens.trees is None:
-        tags = (
-            tokens.xpos.replace(tokens.xpos.isin({""}), tokens.upos) if fine_tags else tokens.upos
-        )
-        return project(tokens, tags)
+        return project(tokens, tags(tokens))
     supplied = read_phrases(tokens.trees, tokens.texts)
     if not len(rest := _without_trees(tokens)) or not tokens.layers >= PARSED:
         return supplied
-    projected = _phrases(replace(tokens.take(rest), trees=None), fine_tags)
+    projected = _phrases(replace(tokens.take(rest), trees=None), tags)
     return supplied.merge(replace(projected, text=rest[projected.text]))
 
 
 def _find_rules(tokens: Tokens) -> Occurrences:
-    found = _phrases(tokens, fine_tags=False)
+    found = _phrases(tokens, simple_tags)
     return Occurrences.choices(found.text, found.category, found.expansion, found.spans, _ARROW)
 
 
 def _find_local_trees(tokens: Tokens) -> Occurrences:
-    found = _phrases(tokens, fine_tags=True)
+    found = _phrases(tokens, fine_tags)
     names = Column.join([found.category, found.expansion], _ARROW)
     return Occurrences.named(found.text, names, found.spans)
 
 
 def _gloss(rule: str) -> str:
     mother, _, expansion = rule.partition(_ARROW)
-    daughters = [_PHRASE_NAMES.get(daughter, daughter) for daughter in expansion.split()]
-    return f"{_PHRASE_NAMES.get(mother, mother)} made of {' + '.join(daughters)}"
+    daughters = [_MEANINGS.get(daughter, daughter) for daughter in expansion.split()]
+    return f"{_MEANINGS.get(mother, mother)} made of {' + '.join(daughters)}"
 
 
 VIEWS = (

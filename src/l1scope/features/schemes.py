@@ -8,6 +8,7 @@ import numpy as np
 
 from l1scope.tokens import Layer, Tokens
 
+CONTENT_CLASSES = ("NOUN", "VERB", "ADJ", "ADV")
 PARSED = frozenset({Layer.TAGS, Layer.PARSE})
 
 
@@ -217,6 +218,11 @@ class Parse:
         told = np.select([full, chained], [R.CLAUSE, R.CHAIN], R.OPEN_COMPLEMENT)
         relation = np.where(self.are(R.VERBAL_COMPLEMENT), told, self.relation)
         return Parse(self.tokens, relation, self.parent)
+
+
+def has_feature(tokens: Tokens, *features: str) -> np.ndarray:
+    """Which words have one of these morphological features, such as "Reflex=Yes"."""
+    return tokens.morph.test(lambda morph: any(feature in morph for feature in features))
 
 
 def _look_up(known: Mapping[str, Relation], label: str) -> Relation:

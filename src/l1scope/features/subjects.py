@@ -4,7 +4,7 @@ import numpy as np
 
 from l1scope.column import Column
 from l1scope.features.arguments import SBJ, find_arguments
-from l1scope.features.schemes import PARSED
+from l1scope.features.schemes import PARSED, has_feature
 from l1scope.features.valency import VALENCY, Valency
 from l1scope.features.view import Occurrences, View
 from l1scope.tokens import Tokens
@@ -30,7 +30,7 @@ def _personal_pronouns(tokens: Tokens) -> np.ndarray:
     personal = (
         tokens.lower.isin(forms)
         | tokens.xpos.isin({"PRP", "PPER"})
-        | tokens.morph.test(lambda morph: "PronType=Prs" in morph and "Poss=Yes" not in morph)
+        | (has_feature(tokens, "PronType=Prs") & ~has_feature(tokens, "Poss=Yes", "Reflex=Yes"))
     )
     return personal & tokens.upos.isin({"PRON"})
 

@@ -1,4 +1,4 @@
-"""A user's own variable as a view: spaCy's matchers, run on the annotation that is already there."""
+"""A user's own variable as a view: spaCy's matchers, run on the annotation already there."""
 
 import re
 from collections.abc import Callable, Iterator, Mapping
@@ -10,7 +10,7 @@ import numpy as np
 
 from l1scope.column import Column
 from l1scope.errors import L1scopeError
-from l1scope.features.arguments import lemmas
+from l1scope.features.arguments import headwords
 from l1scope.features.definitions import Pattern, Variable, read_variable
 from l1scope.features.view import Occurrences, View
 from l1scope.tokens import Tokens
@@ -67,7 +67,7 @@ def _find(variable: Variable, tokens: Tokens) -> Occurrences:
         tokens.text[leading],
         Column.constant(variable.fixed, len(found))
         if variable.fixed
-        else lemmas(tokens).take(leading),
+        else headwords(tokens).take(leading),
         Column.of(variant for variant, _ in found),
         lambda row: list(dict.fromkeys(map(tokens.span, found[row][1]))),
     )
