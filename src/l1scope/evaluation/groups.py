@@ -77,7 +77,7 @@ class GroupStudy:
         return (
             "The peak of the sweep is optimistic: its cut-off was picked on the scores shown.",
             f"The groups shown were fitted on all texts, at the cut-off {self.cutoff:g} "
-            f"({self.cutoff_source}). They describe these texts, and are no evidence by themselves.",
+            f"({self.cutoff_source}). They describe these texts, and prove nothing by themselves.",
         )
 
     @property
@@ -87,7 +87,7 @@ class GroupStudy:
             "grouped following Bykh and Meurers (2016). Variables with a single variant in the "
             "training texts were dropped. The proportions of the variants under each label were "
             f"clustered by complete linkage on {self.distance.capitalize()} distance, anew in each "
-            "training fold, and the dendrogram was cut in steps of 0.1. At each cut, micro-averages "
+            "training fold, and the dendrogram was cut in steps of 0.1. At each cut, the shares "
             "per text were scored by one-versus-rest L2 logistic regression with C = 1. The groups "
             f"reported were fitted on all texts and cut at {self.cutoff:g} ({self.cutoff_source})."
         )

@@ -15,7 +15,6 @@ from l1scope.features.counts import Counts
 from l1scope.features.encoding import encode
 from l1scope.folds import inner_splits
 from l1scope.grouping.cuts import SC, SC_BVM, TOLERANCE, Fit, choose_cutoff
-from l1scope.grouping.dendrogram import Clustering
 from l1scope.grouping.encodings import Presence
 from l1scope.grouping.logistic import fit_logistic
 from l1scope.grouping.tables import NamedTree

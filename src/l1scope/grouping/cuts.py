@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
-from scipy.sparse import csr_array, hstack
+from scipy.sparse import csr_array
 
 from l1scope.errors import L1scopeError
 from l1scope.features.counts import Counts
@@ -13,8 +13,9 @@ from l1scope.features.encoding import encode
 from l1scope.folds import Split, inner_splits
 from l1scope.grouping.choices import tally_choices
 from l1scope.grouping.dendrogram import CUTS_PER_UNIT, Clustering
-from l1scope.grouping.encodings import MicroAverages, Presence, shares_within
+from l1scope.grouping.encodings import MicroAverages, Presence
 from l1scope.grouping.logistic import fit_logistic
+from l1scope.grouping.pooling import pooled, shares_within
 from l1scope.workers import Workers
 
 BVM, SC, SC_BVM = SETTINGS = ("bvm", "s/c", "s/c+bvm")
@@ -97,52 +98,45 @@ def _score_split(
     clustering: Clustering,
     split: Split,
 ) -> list[Curve]:
-    train, test = counts.take(split.train), counts.take(split.test)
-    choices = tally_choices(train, labels[split.train])
+    """Climb the dendrogram, starting each fit from that of the cut below."""
+    sides = counts.take(split.train), counts.take(split.test)
+    choices = tally_choices(sides[0], labels[split.train])
     tree = clustering.dendrogram(choices)
-    presence = [encode(Presence(choices.variables), part) for part in (train, test)]
-    located = MicroAverages.of(choices).locate(counts)
+    presence = [encode(Presence(choices.variables), side) for side in sides]
+    beside = {SC: [matrix[:, :0] for matrix in presence], SC_BVM: presence}
+    located, frequency = MicroAverages.of(choices).locate(counts), choices.frequency
     known, truth, target_count = targets[split.train], targets[split.test], int(targets.max()) + 1
     points: dict[str, list[tuple[int, int, int]]] = {setting: [] for setting in settings}
-    fits: dict[str, Fit] = {}
 
-    def score(setting: str, group_count: int, matrices: list[csr_array]) -> None:
-        weights, intercepts = fits[setting] = fit_logistic(
-            matrices[0], known, target_count, start=fits.get(setting), tolerance=TOLERANCE
+    def score(setting: str, groups: int, matrices: list[csr_array], start: Fit | None) -> Fit:
+        train, test = matrices
+        weights, intercepts = fit_logistic(
+            train, known, target_count, start=start, tolerance=TOLERANCE
         )
-        predicted = (matrices[1] @ weights + intercepts).argmax(axis=1)
-        points[setting].append((group_count, len(weights), (predicted == truth).sum()))
+        correct = ((test @ weights + intercepts).argmax(axis=1) == truth).sum()
+        points[setting].append((groups, len(weights), correct))
+        return weights, intercepts
 
     if BVM in settings:
-        score(BVM, len(choices.variables), presence)
-    grouped = [setting for setting in settings if setting != BVM]
+        score(BVM, len(choices.variables), presence, None)
+    fits: dict[str, Fit | None] = {setting: None for setting in settings if setting != BVM}
     last_count, last_column = -1, np.zeros(0, dtype=np.int64)
     for grouping in [np.arange(len(tree.order)), *map(tree.cut, tree.cutoffs)]:
         group_count = int(grouping.max(initial=-1)) + 1
         if group_count == last_count:
-            for setting in grouped:
+            for setting in fits:
                 points[setting].append(points[setting][-1])
             continue
         encoding = MicroAverages.of(choices, grouping, clustering.transposed)
         group, column = encoding.place(*located)
-        pooling = _pooling(column, encoding.width)
-        averages = [shares_within(part.matrix, group) @ pooling for part in (train, test)]
-        column = column[choices.column]
-        for setting in grouped:
-            if setting in fits:
-                fits[setting] = _merged(fits[setting], last_column, column, choices.frequency)
-            both = zip(averages, presence, strict=True)
-            score(setting, group_count, averages if setting == SC else list(map(hstack, both)))
-        last_count, last_column = group_count, column
+        shares = [shares_within(side.matrix, group) for side in sides]
+        for setting, fit in fits.items():
+            parts = zip(shares, beside[setting], strict=True)
+            matrices = [pooled(part, column, encoding.width, other) for part, other in parts]
+            start = fit and _merged(fit, last_column, column[choices.column], frequency)
+            fits[setting] = score(setting, group_count, matrices, start)
+        last_count, last_column = group_count, column[choices.column]
     return [Curve(*np.array(points[setting]).T) for setting in settings]
-
-
-def _pooling(column: np.ndarray, width: int) -> csr_array:
-    """The matrix that adds each feature to its column (-1: none)."""
-    kept = column >= 0
-    offsets = np.append(0, np.cumsum(kept)).astype(np.int32)
-    cells = np.ones(offsets[-1], np.float32), column[kept].astype(np.int32), offsets
-    return csr_array(cells, shape=(len(column), width))
 
 
 def _merged(fit: Fit, old: np.ndarray, new: np.ndarray, frequency: np.ndarray) -> Fit:

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
 from scipy.sparse import csr_array
 
 from l1scope.features.counts import Counts
-from l1scope.features.encoding import positions_in, with_values
+from l1scope.features.encoding import positions_in
 from l1scope.grouping.choices import Choices, parts_of
+from l1scope.grouping.pooling import shares_within
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,27 +76,3 @@ class CutAverages(MicroAverages):
     """Micro-averages over the groups that a dendrogram has at `cutoff`."""
 
     cutoff: float
-
-
-def shares_within(matrix: csr_array, group: np.ndarray) -> csr_array:
-    """Each count over the text's total in the column's group; 0 for columns in no group (-1)."""
-    counts = matrix.data.astype(np.float32, copy=False)
-    return with_values(matrix, _shares(matrix.indptr, matrix.indices, counts, group))
-
-
-@njit(cache=True, nogil=True)
-def _shares(
-    offsets: np.ndarray, columns: np.ndarray, counts: np.ndarray, group: np.ndarray
-) -> np.ndarray:
-    shares = np.zeros_like(counts)
-    totals = np.zeros(group.max() + 2 if len(group) else 0)
-    for text in range(len(offsets) - 1):
-        cells = range(offsets[text], offsets[text + 1])
-        for cell in cells:
-            totals[group[columns[cell]]] += counts[cell]
-        for cell in cells:
-            if group[columns[cell]] >= 0 and counts[cell]:
-                shares[cell] = counts[cell] / totals[group[columns[cell]]]
-        for cell in cells:
-            totals[group[columns[cell]]] = 0
-    return shares

@@ -12,6 +12,8 @@ from scipy.sparse import csr_array
 LANES = 4
 MOST_NEWTON_STEPS = 200
 MOST_GRADIENT_STEPS = 500
+# Below 1, the preconditioner leans towards the identity, which suits columns that overlap.
+DAMPING = 0.3
 
 # A sparse matrix as the compiled functions take it: row offsets, columns and values.
 Rows = tuple[np.ndarray, np.ndarray, np.ndarray]
@@ -55,62 +57,102 @@ def _newton(
     rows: Rows, signs: np.ndarray, weights: np.ndarray, C: float, tolerance: float
 ) -> np.ndarray:
     enough = tolerance**2 * C * len(signs)
-    curvature = np.empty_like(signs)
-    loss, gradient, diagonal = _objective(rows, signs, weights, C, curvature)
+    loss, gradient, curvature = _objective(rows, signs, weights, C)
+    means, scales = _standardisation(rows, curvature, len(weights))
     for _ in range(MOST_NEWTON_STEPS):
-        step = _conjugate_gradients(rows, curvature, gradient, diagonal, enough)
+        step = _conjugate_gradients(rows, curvature, gradient, means, scales, enough)
         slope, before, length = _dot(gradient, step), loss, 1.0
         if slope == 0:
             break
         _add(weights, length, step)
-        loss, gradient, diagonal = _objective(rows, signs, weights, C, curvature)
+        loss, gradient, curvature = _objective(rows, signs, weights, C)
         while loss > before + 0.01 * length * slope:
             length /= 2
             if length < 1e-10:
                 return weights
             _add(weights, -length, step)
-            loss, gradient, diagonal = _objective(rows, signs, weights, C, curvature)
+            loss, gradient, curvature = _objective(rows, signs, weights, C)
+        if before - loss > 0.1 * loss:
+            means, scales = _standardisation(rows, curvature, len(weights))
     return weights
 
 
 @_compiled
 def _objective(
-    rows: Rows, signs: np.ndarray, weights: np.ndarray, C: float, curvature: np.ndarray
+    rows: Rows, signs: np.ndarray, weights: np.ndarray, C: float
 ) -> tuple[float, np.ndarray, np.ndarray]:
-    """The loss, its gradient and the Hessian's diagonal. Fills in each text's `curvature`."""
-    offsets, columns, values = rows
-    loss, gradient, diagonal = _dot(weights, weights) / 2, weights.copy(), np.zeros_like(weights)
+    """The loss, its gradient, and its curvature in each text's scores."""
+    loss, gradient, curvature = _dot(weights, weights) / 2, weights.copy(), np.empty_like(signs)
     slopes = np.empty(LANES)
     for text in range(len(signs)):
-        scores = _gather(rows, text, weights)
+        scores, product = _gather(rows, text, weights), 1.0
         for lane in range(LANES):
             margin = signs[text, lane] * scores[lane]
             odds = np.exp(-abs(margin))
             wrong = (odds if margin > 0 else 1.0) / (1 + odds)
-            loss += C * (np.log(1 + odds) + max(-margin, 0.0))
+            product *= 1 + odds
+            loss += C * max(-margin, 0.0)
             slopes[lane] = -C * signs[text, lane] * wrong
             curvature[text, lane] = C * wrong * (1 - wrong)
+        loss += C * np.log(product)
         _scatter(rows, text, gradient, (slopes[0], slopes[1], slopes[2], slopes[3]))
-        for cell in range(offsets[text], offsets[text + 1]):
-            for lane in range(LANES):
-                diagonal[columns[cell], lane] += curvature[text, lane] * values[cell] ** 2
+    return loss, gradient, curvature
+
+
+@_compiled
+def _standardisation(
+    rows: Rows, curvature: np.ndarray, width: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """Means and scales of the columns under the curvature, to precondition the Hessian.
+
+    Counts all lean the same way as the intercept, and centring them halves the number of steps.
+    """
+    means, scales = np.zeros((width, LANES)), np.zeros((width, LANES))
+    squares = rows[0], rows[1], rows[2] * rows[2]
+    for text, by in enumerate(curvature):
+        _scatter(rows, text, means, (by[0], by[1], by[2], by[3]))
+        _scatter(squares, text, scales, (by[0], by[1], by[2], by[3]))
+    totals = means[-1] + 1
+    means[-1] = 0
+    for column in range(width):
         for lane in range(LANES):
-            diagonal[-1, lane] += curvature[text, lane]
-    return loss, gradient, diagonal
+            spread = max(scales[column, lane] - means[column, lane] ** 2 / totals[lane], 0.0)
+            means[column, lane] /= totals[lane]
+            scales[column, lane] = 1 / (1 + DAMPING * spread)
+    return means, scales
+
+
+@_compiled
+def _preconditioned(residual: np.ndarray, means: np.ndarray, scales: np.ndarray) -> np.ndarray:
+    result = np.empty_like(residual)
+    for lane in range(LANES):
+        intercept, shift = residual[-1, lane], 0.0
+        for column in range(len(result)):
+            value = (residual[column, lane] - means[column, lane] * intercept) * scales[
+                column, lane
+            ]
+            result[column, lane] = value
+            shift += means[column, lane] * value
+        result[-1, lane] -= shift
+    return result
 
 
 @_compiled
 def _conjugate_gradients(
-    rows: Rows, curvature: np.ndarray, gradient: np.ndarray, diagonal: np.ndarray, enough: float
+    rows: Rows,
+    curvature: np.ndarray,
+    gradient: np.ndarray,
+    means: np.ndarray,
+    scales: np.ndarray,
+    enough: float,
 ) -> np.ndarray:
     """Newton's step, solved roughly; zero if the gradient is small `enough` already."""
-    scale = 1 / (1 + 0.1 * diagonal)
     step, residual = np.zeros_like(gradient), -gradient
-    direction = residual * scale
+    direction = _preconditioned(residual, means, scales)
     size = _dot(residual, direction)
     if size <= enough:
         return step
-    goal = max(0.01 * size, enough / 2)
+    goal = max(size / 200, enough / 2)
     for _ in range(MOST_GRADIENT_STEPS):
         bent = direction.copy()
         for text in range(len(curvature)):
@@ -120,7 +162,7 @@ def _conjugate_gradients(
         length = size / _dot(direction, bent)
         _add(step, length, direction)
         _add(residual, -length, bent)
-        scaled = residual * scale
+        scaled = _preconditioned(residual, means, scales)
         before, size = size, _dot(residual, scaled)
         if size <= goal:
             break
