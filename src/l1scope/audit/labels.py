@@ -61,6 +61,10 @@ def _likeness(first: _Name, second: _Name) -> str | None:
         return None
     if shorter < longer:
         return "one contains the other"
-    if len(longer) == 1 and SequenceMatcher(None, one, other).ratio() >= SIMILAR_SPELLING:
+    if (
+        len(longer) == 1
+        and min(len(one), len(other)) >= 5
+        and SequenceMatcher(None, one, other).ratio() >= SIMILAR_SPELLING
+    ):
         return "similar spelling"
     return None

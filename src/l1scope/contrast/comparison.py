@@ -10,6 +10,7 @@ from scipy.sparse import csr_array
 from l1scope.contrast.usage import summing
 from l1scope.corpus.corpus import Corpus
 from l1scope.evaluation.strata import Exchange, cells, exchange, value_per_group
+from l1scope.hashing import offsets_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,7 +19,7 @@ class Comparison:
 
     `texts` are the pool's rows of the corpus, and `scheme` is about those alone. A writer's texts
     of one topic and level are summed into one part, by `summed`. `writer`, `label`, `cell` and
-    `topic` describe the parts, in the order of the writers' strata.
+    `topic` describe the parts. Stratum i has the writers `strata[i]:strata[i + 1]`.
     """
 
     labels: list[str]
@@ -26,7 +27,7 @@ class Comparison:
     texts: np.ndarray
     scheme: Exchange
     summed: csr_array
-    stratum: np.ndarray
+    strata: np.ndarray
     writer: np.ndarray
     label: np.ndarray
     cell: np.ndarray
@@ -69,7 +70,7 @@ def _comparison(
         texts,
         scheme,
         summing(part_of),
-        stratum=scheme.stratum_of[by_stratum],
+        strata=offsets_of(np.bincount(scheme.stratum_of)),
         writer=writer[firsts],
         label=scheme.label_of[firsts],
         cell=cells(pool, scheme.held)[firsts],

@@ -62,7 +62,7 @@ def occurrences(
         yield first + found.text[chosen], found, chosen
         first += len(shard.texts)
     if not seen.all():
-        raise absent(view, tokens, features[seen.argmin()])
+        raise absent(view, tokens, features[int(seen.argmin())])
 
 
 def with_occurrences(view: View | Measures) -> View:

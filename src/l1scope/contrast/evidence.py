@@ -43,10 +43,10 @@ def evidence(
     for side, texts, uses, chances in _sides(shown, usage, pools):
         used, had = np.bincount(writer_of[texts], uses), np.bincount(writer_of[texts], chances)
         present = np.flatnonzero(had)
-        rate = usage.scale * used / np.maximum(had, 1)
+        rate = np.round(usage.scale * used / np.maximum(had, 1), 3)
         ranked = present[np.argsort(rate[present], kind="stable")]
         rates += [
-            (*side, names[writer], int(used[writer]), int(had[writer]), round(rate[writer], 3))
+            (*side, names[writer], int(used[writer]), int(had[writer]), rate[writer])
             for writer in _evenly(ranked, WRITERS_PER_SIDE)
         ]
         using = texts[uses > 0]

@@ -5,7 +5,6 @@ from functools import partial
 
 import numpy as np
 import polars as pl
-from numba import njit
 from scipy.sparse import csr_array
 
 from l1scope.contrast.comparison import Comparison
@@ -16,7 +15,7 @@ from l1scope.contrast.usage import Usage, summing
 from l1scope.workers import Workers
 
 # The numbers in a dense block of features by parts.
-BLOCK_SIZE = 1_000_000
+BLOCK_SIZE = 500_000
 
 
 def overuse_table(
@@ -40,7 +39,8 @@ def benjamini_hochberg(p: np.ndarray) -> np.ndarray:
 def _view_rows(job: tuple[Usage, Comparison]) -> pl.DataFrame:
     usage, pool = job
     uses, chances = (pool.summed @ usage.uses).T.tocsr(), (pool.summed @ usage.chances).T.tocsr()
-    step = max(BLOCK_SIZE // len(pool.writer), 1)
+    width = max(len(pool.writer), len(pool.labels) * (pool.cell.max() + 1))
+    step = max(BLOCK_SIZE // width, 1)
     blocks = [
         _statistics(uses[block], chances[usage.chance_of[block]].toarray(), pool, usage.scale)
         for block in (slice(start, start + step) for start in range(0, len(usage.names), step))
@@ -66,7 +66,7 @@ def _statistics(uses: csr_array, chances: np.ndarray, pool: Comparison, scale: i
     adjusted, raw = ratios_within(pool.cell), ratios_within(np.zeros_like(pool.cell))
     # The test is one-sided in the ratio's direction, and doubled: the two cannot disagree.
     signs = np.nan_to_num(np.sign(adjusted.ratio - 1)) * np.isin(pool.labels, pool.tested)
-    tails = _tails(dense, chances, pool.writer, pool.cell, pool.writer_label, pool.stratum, signs)
+    tails = upper_tails(_scores(dense, chances, pool), pool.writer_label, pool.strata, signs)
 
     by_label = summing(pool.label).T.astype(np.float64)
     used, had = dense @ by_label, chances @ by_label
@@ -99,33 +99,17 @@ def _others(by_label: np.ndarray) -> np.ndarray:
     return by_label.sum(axis=1, keepdims=True) - by_label
 
 
-@njit(cache=True, nogil=True)
-def _tails(
-    uses: np.ndarray,
-    chances: np.ndarray,
-    writer: np.ndarray,
-    cell: np.ndarray,
-    writer_label: np.ndarray,
-    stratum: np.ndarray,
-    signs: np.ndarray,
-) -> np.ndarray:
-    """Score each writer without looking at labels, and see how unusual each label's total is.
+def _scores(uses: np.ndarray, chances: np.ndarray, pool: Comparison) -> np.ndarray:
+    """Each writer's uses beyond what their topics and levels lead one to expect. Blind to labels.
 
-    A score is the writer's uses beyond what their topics and levels lead one to expect, over the
-    root of their opportunities, so that long and short texts vary alike. A writer who had no
-    opportunity takes no part.
+    Dividing by the root of the opportunities lets long and short texts vary alike. A writer who
+    had no opportunity gets NaN.
     """
-    tails = np.empty(signs.shape)
-    for feature in range(len(uses)):
-        y, n = uses[feature], chances[feature]
-        rates = np.bincount(cell, y) / np.maximum(np.bincount(cell, n), 1)
-        surplus, had = np.bincount(writer, y - n * rates[cell]), np.bincount(writer, n)
-        present = np.flatnonzero(had)
-        scores = surplus[present] / np.sqrt(had[present])
-        tails[feature] = upper_tails(
-            scores, writer_label[present], stratum[present], signs[feature]
-        )
-    return tails
+    by_cell, by_writer = (summing(of).T.astype(np.float64) for of in (pool.cell, pool.writer))
+    rates = uses @ by_cell / np.maximum(chances @ by_cell, 1)
+    with np.errstate(invalid="ignore"):
+        scores = (uses - chances * rates[:, pool.cell]) @ by_writer / np.sqrt(chances @ by_writer)
+    return np.ascontiguousarray(scores)
 
 
 def _dispersion(

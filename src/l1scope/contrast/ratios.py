@@ -4,7 +4,7 @@ The ratio is that of a Poisson regression with a term per cell and the log of th
 offset. Its variance is the sandwich estimate, clustered by writer (Liang and Zeger 1986).
 """
 
-import math
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -22,6 +22,7 @@ class Ratios(NamedTuple):
     log_error: np.ndarray
 
 
+@np.errstate(divide="ignore", invalid="ignore")
 def rate_ratios(
     uses: np.ndarray, chances: np.ndarray, writer: np.ndarray, label: np.ndarray, cell: np.ndarray
 ) -> Ratios:
@@ -30,119 +31,131 @@ def rate_ratios(
     `uses` and `chances` have a row per feature. Their columns are described by `writer` (in runs),
     `label` and `cell`.
     """
-    from scipy.special import stdtrit
+    used, had, users = _tabulate(
+        uses, chances, writer, label, cell, label.max() + 1, cell.max() + 1
+    )
+    all_had = had.sum(axis=1, keepdims=True)
+    # A cell in which only one side had the opportunity says nothing about the ratio.
+    shared = (had > 0) & (had < all_had)
+    odds = np.where(shared, had / (all_had - had), 1)
+    totals, users = used.sum(axis=1, keepdims=True) * shared, users * shared
+    observed, total = (used * shared).sum(axis=2), totals.sum(axis=2)
+    never, only = (observed == 0) & (total > 0), (observed == total) & (total > 0)
+    both = (observed > 0) & (observed < total)
 
-    ratio, error, freedom, bound = _fit_all(uses, chances, writer, label, cell)
-    # The quantile is slow to compute and smooth in 1 / freedom, which lies between 0 and 1/2.
-    grid = np.linspace(1e-9, 0.5, 200)
-    margin = np.exp(np.interp(1 / freedom, grid, stdtrit(1 / grid, 1 - TAIL)) * error)
-    never, only = ratio == 0, np.isinf(ratio)
-    low = np.select([never, only], [0, bound], ratio / margin)
-    high = np.select([never, only], [bound, np.inf], ratio * margin)
+    ratio = np.ones(observed.shape)
+    ratio[both] = _solve(_expected_use, odds[both], totals[both], observed[both])
+    share = ratio[..., None] * odds / (1 + ratio[..., None] * odds) * shared
+    other_rate = np.where(shared, totals * (1 - share) / (all_had - had), 0)
+    squares, fourths = _influence(uses, chances, writer, label, cell, ratio, share, other_rate)
+    information = (totals * share * (1 - share)).sum(axis=2)
+    # With few users the sandwich can be near 0, so the binomial variance is a floor.
+    floor = information * (1 - total / (all_had * (totals > 0)).sum(axis=2))
+    error = np.where(both, np.sqrt(np.maximum(squares, floor)) / information, np.nan)
+    # Satterthwaite: there are few degrees of freedom where few writers make up the variance.
+    margin = np.exp(_t_quantile(np.fmax(2 * squares**2 / fourths, 2)) * error)
+
+    low, high = ratio / margin, ratio * margin
+    ratio[never], low[never], high[never] = 0, 0, _bound(odds[never], users[never])
+    ratio[only], low[only], high[only] = np.inf, 1 / _bound(1 / odds[only], users[only]), np.inf
+    ratio[total == 0] = np.nan
     return Ratios(ratio, low, high, error)
 
 
-@njit(cache=True, nogil=True)
-def _fit_all(
-    uses: np.ndarray, chances: np.ndarray, writer: np.ndarray, label: np.ndarray, cell: np.ndarray
+def _bound(odds: np.ndarray, users: np.ndarray) -> np.ndarray:
+    """The ratio at which the chance is `TAIL` that none of the feature's users has the label."""
+    return _solve(_surprise_at_none, odds, users, np.full(len(odds), -np.log(TAIL)))
+
+
+def _expected_use(odds: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    return odds / (1 + odds), 1 / (1 + odds) ** 2
+
+
+def _surprise_at_none(odds: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    return np.log1p(odds), 1 / (1 + odds)
+
+
+def _solve(
+    curve: Callable[[np.ndarray], tuple[np.ndarray, np.ndarray]],
+    odds: np.ndarray,
+    weights: np.ndarray,
+    target: np.ndarray,
 ) -> np.ndarray:
-    """Ratios, their log standard errors and degrees of freedom, and bounds for 0 and infinity."""
-    shape = label.max() + 1, cell.max() + 1
-    fits = np.full((4, len(uses), shape[0]), np.nan)
-    for feature in range(len(uses)):
-        y, n = uses[feature], chances[feature]
-        used, had, by_writer = np.zeros(shape), np.zeros(shape), np.zeros(writer.max() + 1)
-        for row in range(len(y)):
-            used[label[row], cell[row]] += y[row]
-            had[label[row], cell[row]] += n[row]
-            by_writer[writer[row]] += y[row]
-        all_used, all_had, users = used.sum(axis=0), had.sum(axis=0), np.zeros(shape[1])
-        for row in np.flatnonzero(y):
-            users[cell[row]] += y[row] / by_writer[writer[row]]
+    """For each row, the ratio at which `weights * curve(ratio * odds)` sums to the target.
 
-        for own in range(shape[0]):
-            shared = np.flatnonzero((all_used > 0) & (had[own] > 0) & (had[own] < all_had))
-            if not len(shared):
-                continue
-            odds = had[own][shared] / (all_had[shared] - had[own][shared])
-            totals, observed = all_used[shared], used[own][shared].sum()
-            if observed == 0:
-                fits[0, feature, own] = 0
-                fits[3, feature, own] = _bound_without_use(odds, users[shared])
-            elif observed == totals.sum():
-                fits[0, feature, own] = np.inf
-                fits[3, feature, own] = 1 / _bound_without_use(1 / odds, users[shared])
-            else:
-                ratio, information = _likeliest_ratio(odds, totals, observed)
-                # Per cell, for the others and for the label: a residual's weight, and the rate.
-                weights, rates = np.zeros((shape[1], 2)), np.zeros((shape[1], 2))
-                for c in shared:
-                    scaled = all_had[c] + (ratio - 1) * had[own, c]
-                    share = ratio * had[own, c] / scaled
-                    weights[c, 0], weights[c, 1] = -share, 1 - share
-                    rates[c, 0], rates[c, 1] = all_used[c] / scaled, ratio * all_used[c] / scaled
-                squares, fourths = _influence(y, n, writer, label, cell, own, weights, rates)
-                # With few users the sandwich can be near 0, so the binomial variance is a floor.
-                floor = information * max(1 - totals.sum() / all_had[shared].sum(), 0)
-                fits[0, feature, own] = ratio
-                fits[1, feature, own] = math.sqrt(max(squares, floor)) / information
-                # Satterthwaite: few degrees of freedom where few writers make up the variance.
-                fits[2, feature, own] = max(2 * squares**2 / max(fourths, 1e-100), 2)
-    return fits
-
-
-@njit(cache=True, nogil=True)
-def _likeliest_ratio(odds: np.ndarray, totals: np.ndarray, observed: float) -> tuple[float, float]:
-    """The ratio at which the label's expected uses equal the observed, and the information there.
-
-    The expectation is concave in the ratio, so Newton's method climbs to it from below.
+    A curve gives its value and slope. It is concave, so Newton's method climbs safely from 0.
     """
-    ratio = observed / (totals * odds).sum()
-    for _ in range(200):
-        expected = information = 0.0
-        for c in range(len(odds)):
-            share = ratio * odds[c] / (1 + ratio * odds[c])
-            expected += totals[c] * share
-            information += totals[c] * share * (1 - share)
-        if observed - expected < 1e-9 * information:
-            break
-        ratio *= 1 + (observed - expected) / information
-    return ratio, information
+    rows, cells = np.nonzero(weights)
+    odds, weights, ratio = odds[rows, cells], weights[rows, cells], np.zeros(len(target))
+    while len(rows):
+        value, slope = curve(ratio[rows] * odds)
+        short = target - np.bincount(rows, weights * value, len(target))
+        step = short / np.bincount(rows, weights * slope * odds, len(target))
+        moving = np.isfinite(step) & (step > 1e-9 * ratio)
+        ratio[moving] += step[moving]
+        rows, odds, weights = (array[moving[rows]] for array in (rows, odds, weights))
+    return ratio
+
+
+def _t_quantile(freedom: np.ndarray) -> np.ndarray:
+    """It is slow to compute, and smooth in 1 / freedom, so it is interpolated."""
+    from scipy.special import stdtrit
+
+    grid = np.linspace(1e-9, 0.5, 200)
+    return np.interp(1 / freedom, grid, stdtrit(1 / grid, 1 - TAIL))
 
 
 @njit(cache=True, nogil=True)
-def _bound_without_use(odds: np.ndarray, users: np.ndarray) -> float:
-    """The ratio at which the chance is `TAIL` that none of the users has the label."""
-    ratio = 0.0
-    for _ in range(200):
-        short, slope = -math.log(TAIL), 0.0
-        for c in range(len(odds)):
-            short -= users[c] * math.log1p(ratio * odds[c])
-            slope += users[c] * odds[c] / (1 + ratio * odds[c])
-        if short < 1e-6:
-            break
-        ratio += short / slope
-    return ratio
+def _tabulate(
+    uses: np.ndarray,
+    chances: np.ndarray,
+    writer: np.ndarray,
+    label: np.ndarray,
+    cell: np.ndarray,
+    labels: int,
+    cells: int,
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Uses and opportunities by feature, label and cell; and users, each shared among cells."""
+    used, had = np.zeros((len(uses), labels, cells)), np.zeros((len(uses), labels, cells))
+    users = np.zeros((len(uses), 1, cells))
+    for feature in range(len(uses)):
+        first, own = 0, 0.0
+        for part in range(len(writer)):
+            used[feature, label[part], cell[part]] += uses[feature, part]
+            had[feature, label[part], cell[part]] += chances[feature, part]
+            own += uses[feature, part]
+            if part + 1 == len(writer) or writer[part + 1] != writer[part]:
+                if own:
+                    for earlier in range(first, part + 1):
+                        users[feature, 0, cell[earlier]] += uses[feature, earlier] / own
+                first, own = part + 1, 0.0
+    return used, had, users
 
 
 @njit(cache=True, nogil=True)
 def _influence(
-    y: np.ndarray,
-    n: np.ndarray,
+    uses: np.ndarray,
+    chances: np.ndarray,
     writer: np.ndarray,
     label: np.ndarray,
     cell: np.ndarray,
-    own: int,
-    weights: np.ndarray,
-    rates: np.ndarray,
-) -> tuple[float, float]:
+    ratio: np.ndarray,
+    share: np.ndarray,
+    other_rate: np.ndarray,
+) -> tuple[np.ndarray, np.ndarray]:
     """The sums of the squares and of the fourth powers of the writers' weighted residuals."""
-    squares = fourths = residual = 0.0
-    for row in range(len(y)):
-        c, side = cell[row], int(label[row] == own)
-        residual += weights[c, side] * (y[row] - n[row] * rates[c, side])
-        if row + 1 == len(y) or writer[row + 1] != writer[row]:
-            squares += residual**2
-            fourths += residual**4
-            residual = 0.0
+    squares, fourths = np.zeros(ratio.shape), np.zeros(ratio.shape)
+    for feature in range(len(uses)):
+        for own in range(ratio.shape[1]):
+            shares, rates = share[feature, own], other_rate[feature, own]
+            residual = second = fourth = 0.0
+            for part in range(len(writer)):
+                if shares[cell[part]]:
+                    inside = label[part] == own
+                    rate = rates[cell[part]] * (ratio[feature, own] if inside else 1.0)
+                    surplus = uses[feature, part] - chances[feature, part] * rate
+                    residual += (inside - shares[cell[part]]) * surplus
+                if part + 1 == len(writer) or writer[part + 1] != writer[part]:
+                    second, fourth, residual = second + residual**2, fourth + residual**4, 0.0
+            squares[feature, own], fourths[feature, own] = second, fourth
     return squares, fourths

@@ -15,7 +15,7 @@ NORMAL_WITHIN = 1.5
 # are drawn independently, and those of nearly the same score are pooled into bins.
 EXACT_UP_TO = 8
 BINS = 16
-# The largest tilt, times the range of the scores, at which the exact K cannot underflow.
+# The largest tilt, times the largest score, at which the exact K cannot overflow.
 STEEPEST = 600 / EXACT_UP_TO
 
 
@@ -23,39 +23,73 @@ STEEPEST = 600 / EXACT_UP_TO
 def upper_tails(
     scores: np.ndarray, labels: np.ndarray, strata: np.ndarray, signs: np.ndarray
 ) -> np.ndarray:
-    """For each label, the chance that its writers' scores, times its sign, sum to this or more.
+    """The chance that a label's scores, times its sign, sum to as much as they do or more.
 
-    The first three have an entry per writer, and `strata` ascends. A sign of 0 gives 1.
+    `scores` has a row per feature and a column per writer, with NaN for one who takes no part.
+    Stratum i has writers `strata[i]:strata[i + 1]`. `signs` and the result have a row per feature
+    and a column per label; a sign of 0 gives 1.
     """
-    offsets = np.concatenate(
-        (np.zeros(1, np.int64), np.flatnonzero(np.diff(strata)) + 1, np.full(1, len(strata)))
-    )
-    centred = scores.copy()
-    drawn = np.zeros((len(offsets) - 1, len(signs)), np.int64)
-    totals, variances = np.zeros(len(signs)), np.zeros(len(signs))
-    for stratum in range(len(drawn)):
-        start, stop = offsets[stratum], offsets[stratum + 1]
-        size, squares = stop - start, 0.0
-        mean = scores[start:stop].sum() / max(size, 1)
-        for writer in range(start, stop):
-            centred[writer] -= mean
-            squares += centred[writer] ** 2
-            totals[labels[writer]] += centred[writer]
-            drawn[stratum, labels[writer]] += 1
-        for label, k in enumerate(drawn[stratum]):
-            variances[label] += squares * k * (size - k) / max(size * (size - 1), 1)
-
-    tails = np.ones(len(signs))
-    for label, sign in enumerate(signs):
-        if sign and variances[label] > 1e-18:
-            total, variance = sign * totals[label], variances[label]
-            if total < NORMAL_WITHIN * math.sqrt(variance):
-                tails[label] = _normal_tail(total / math.sqrt(variance))
+    tails = np.zeros(signs.shape)
+    for feature in range(len(scores)):
+        centred, offsets, drawn, totals, variances = _moments(
+            scores[feature], labels, strata, signs.shape[1]
+        )
+        correction = _step(centred, offsets) / 2
+        for label in range(signs.shape[1]):
+            sign, variance = signs[feature, label], variances[label]
+            total = sign * totals[label] - correction
+            if not sign or variance < 1e-18:
+                tail = 1.0
+            elif total < NORMAL_WITHIN * math.sqrt(variance):
+                tail = _normal_tail(total / math.sqrt(variance))
             else:
-                tails[label] = _saddlepoint(
-                    sign * centred, offsets, drawn[:, label], total, variance
-                )
+                tail = _saddlepoint(centred, sign, offsets, drawn[label], total, variance)
+            tails[feature, label] = tail
     return tails
+
+
+@njit(cache=True, nogil=True)
+def _moments(
+    scores: np.ndarray, labels: np.ndarray, strata: np.ndarray, label_count: int
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    """The scores that are there, centred in their strata, and where the strata start among them;
+    then each label's writers per stratum, its total, and that total's variance.
+    """
+    centred, offsets = np.zeros(len(scores)), np.zeros(len(strata), np.int64)
+    drawn = np.zeros((label_count, len(strata) - 1), np.int64)
+    totals, variances = np.zeros(label_count), np.zeros(label_count)
+    for stratum in range(len(strata) - 1):
+        size, summed, squares = 0, 0.0, 0.0
+        for writer in range(strata[stratum], strata[stratum + 1]):
+            if not math.isnan(scores[writer]):
+                size, summed = size + 1, summed + scores[writer]
+        offsets[stratum + 1] = offsets[stratum]
+        for writer in range(strata[stratum], strata[stratum + 1]):
+            if not math.isnan(scores[writer]):
+                score = centred[offsets[stratum + 1]] = scores[writer] - summed / size
+                offsets[stratum + 1] += 1
+                squares += score * score
+                totals[labels[writer]] += score
+                drawn[labels[writer], stratum] += 1
+        for label in range(label_count if size > 1 else 0):
+            own = drawn[label, stratum]
+            variances[label] += squares * own * (size - own) / (size * (size - 1))
+    return centred, offsets, drawn, totals, variances
+
+
+@njit(cache=True, nogil=True)
+def _step(scores: np.ndarray, offsets: np.ndarray) -> float:
+    """The smallest gap between neighbours' scores, for a continuity correction.
+
+    With texts of one length, totals move in steps of one use. Otherwise this is next to nothing.
+    """
+    step = math.inf
+    for stratum in range(len(offsets) - 1):
+        for writer in range(offsets[stratum] + 1, offsets[stratum + 1]):
+            gap = abs(scores[writer] - scores[writer - 1])
+            if gap > 1e-9:
+                step = min(step, gap)
+    return step
 
 
 @njit(cache=True, nogil=True)
@@ -65,21 +99,27 @@ def _normal_tail(z: float) -> float:
 
 @njit(cache=True, nogil=True)
 def _saddlepoint(
-    scores: np.ndarray, offsets: np.ndarray, drawn: np.ndarray, total: float, variance: float
+    scores: np.ndarray,
+    sign: float,
+    offsets: np.ndarray,
+    drawn: np.ndarray,
+    total: float,
+    variance: float,
 ) -> float:
-    exact = np.minimum(drawn, np.diff(offsets) - drawn) <= EXACT_UP_TO
-    bins, remainder = _binned(scores, offsets, drawn, ~exact)
-    steepest = STEEPEST / (scores.max() - scores.min())
+    """Find the tilt at which K' is the total, by Newton's method within a bracket."""
+    widest = 0.0
+    for score in scores:
+        widest = max(widest, abs(score))
+    bins, remainder = _binned(scores, offsets, drawn, widest)
+    steepest = STEEPEST / widest
     low, high, tilt = 0.0, math.inf, min(total / variance, steepest)
     for _ in range(60):
-        k0, k1, k2 = _independent_cumulants(bins, remainder, tilt)
-        for stratum in np.flatnonzero(exact):
-            part = scores[offsets[stratum] : offsets[stratum + 1]]
-            e0, e1, e2 = _exact_cumulants(part, drawn[stratum], tilt)
-            k0, k1, k2 = k0 + e0, k1 + e1, k2 + e2
+        k0, k1, k2 = _independent_cumulants(bins, remainder, sign * tilt)
+        e0, e1, e2 = _exact_cumulants(scores, offsets, drawn, sign * tilt)
+        k0, k1, k2 = k0 + e0, sign * (k1 + e1), k2 + e2
         # Chernoff's bound holds at any tilt, and is the exact tail of the most extreme total.
         exponent = max(tilt * total - k0, 1e-12)
-        if (total - k1) ** 2 < 1e-4 * k2:
+        if (total - k1) * (total - k1) < 1e-4 * k2:
             w, v = math.sqrt(2 * exponent), tilt * math.sqrt(k2)
             return min(_normal_tail(w + math.log(v / w) / w), math.exp(-exponent))
         low, high = (tilt, high) if k1 < total else (low, tilt)
@@ -91,52 +131,65 @@ def _saddlepoint(
 
 
 @njit(cache=True, nogil=True)
-def _exact_cumulants(scores: np.ndarray, drawn: int, tilt: float) -> tuple[float, float, float]:
-    """K, K' and K'' for the sum of `drawn` of these centred scores, taken without replacement.
+def _exact_cumulants(
+    scores: np.ndarray, offsets: np.ndarray, drawn: np.ndarray, tilt: float
+) -> tuple[float, float, float]:
+    """K, K' and K'' for draws without replacement, over the strata where a side is small.
 
-    The sum of exp(tilt * total) over all subsets is built up a writer at a time.
+    The sum of exp(tilt * total) over all subsets of each size is built up a writer at a time.
     """
-    # Centred scores sum to nothing, so the writers left behind give the same total, negated.
-    sign = 1 if 2 * drawn <= len(scores) else -1
-    drawn = min(drawn, len(scores) - drawn)
-    if drawn == 0:
-        return 0.0, 0.0, 0.0
-    sums = np.zeros((drawn + 1, 4))
-    sums[0, 0] = sums[0, 3] = 1
-    for score in scores:
-        score *= sign
-        weight = math.exp(tilt * score)
-        for k in range(drawn, 0, -1):
-            zeroth, first, second = sums[k - 1, 0], sums[k - 1, 1], sums[k - 1, 2]
-            sums[k, 0] += weight * zeroth
-            sums[k, 1] += weight * (first + score * zeroth)
-            sums[k, 2] += weight * (second + score * (2 * first + score * zeroth))
-            sums[k, 3] += sums[k - 1, 3]
-    zeroth, first, second, subsets = sums[drawn]
-    return math.log(zeroth / subsets), first / zeroth, second / zeroth - (first / zeroth) ** 2
+    k0 = k1 = k2 = 0.0
+    sums = np.zeros((EXACT_UP_TO + 1, 3))
+    sums[0, 0] = 1
+    for stratum in range(len(drawn)):
+        size = offsets[stratum + 1] - offsets[stratum]
+        few, subsets = min(drawn[stratum], size - drawn[stratum]), 1.0
+        if not 0 < few <= EXACT_UP_TO:
+            continue
+        # Centred scores sum to nothing, so the writers left behind give the same total, negated.
+        sign = 1 if few == drawn[stratum] else -1
+        for k in range(1, few + 1):
+            sums[k, 0] = sums[k, 1] = sums[k, 2] = 0
+            subsets *= (size - k + 1) / k
+        for writer in range(offsets[stratum], offsets[stratum + 1]):
+            score = sign * scores[writer]
+            weight = math.exp(tilt * score)
+            for k in range(few, 0, -1):
+                zeroth, first, second = sums[k - 1, 0], sums[k - 1, 1], sums[k - 1, 2]
+                sums[k, 0] += weight * zeroth
+                sums[k, 1] += weight * (first + score * zeroth)
+                sums[k, 2] += weight * (second + score * (2 * first + score * zeroth))
+        mean = sums[few, 1] / sums[few, 0]
+        k0 += math.log(sums[few, 0] / subsets)
+        k1 += mean
+        k2 += sums[few, 2] / sums[few, 0] - mean * mean
+    return k0, k1, k2
 
 
 @njit(cache=True, nogil=True)
 def _binned(
-    scores: np.ndarray, offsets: np.ndarray, drawn: np.ndarray, wanted: np.ndarray
+    scores: np.ndarray, offsets: np.ndarray, drawn: np.ndarray, widest: float
 ) -> tuple[np.ndarray, float]:
-    """Rows of (score, writers, chance to be drawn), and the variance that they leave out."""
-    bins = np.empty((wanted.sum() * (2 * BINS + 1), 3))
-    filled, remainder = 0, 0.0
-    for stratum in np.flatnonzero(wanted):
-        part = scores[offsets[stratum] : offsets[stratum + 1]]
-        chance, scale = drawn[stratum] / len(part), BINS**2 / max(np.abs(part).max(), 1e-100)
-        sums, sizes = np.zeros(2 * BINS + 1), np.zeros(2 * BINS + 1)
-        squares = 0.0
-        for score in part:
-            slot = int(BINS + 0.5 + math.copysign(math.sqrt(abs(score) * scale), score))
+    """The other strata as rows of (score, writers, chance to be drawn), and the variance lost."""
+    bins, filled, remainder = np.empty((len(scores), 3)), 0, 0.0
+    for stratum in range(len(drawn)):
+        size = offsets[stratum + 1] - offsets[stratum]
+        if min(drawn[stratum], size - drawn[stratum]) <= EXACT_UP_TO:
+            continue
+        sums, writers, squares = np.zeros(2 * BINS + 1), np.zeros(2 * BINS + 1), 0.0
+        for writer in range(offsets[stratum], offsets[stratum + 1]):
+            score = scores[writer]
+            slot = int(BINS + 0.5 + math.copysign(BINS * math.sqrt(abs(score) / widest), score))
             sums[slot] += score
-            sizes[slot] += 1
-            squares += score**2 * len(part) / (len(part) - 1)
-        for slot in np.flatnonzero(sizes):
-            bins[filled] = sums[slot] / sizes[slot], sizes[slot], chance
-            squares -= sums[slot] ** 2 / sizes[slot]
-            filled += 1
+            writers[slot] += 1
+            squares += score * score * size / (size - 1)
+        chance = drawn[stratum] / size
+        for slot in range(len(sums)):
+            if writers[slot]:
+                mean = sums[slot] / writers[slot]
+                bins[filled, 0], bins[filled, 1], bins[filled, 2] = mean, writers[slot], chance
+                squares -= mean * sums[slot]
+                filled += 1
         remainder += squares * chance * (1 - chance)
     return bins[:filled], remainder
 
@@ -146,12 +199,12 @@ def _independent_cumulants(
     bins: np.ndarray, remainder: float, tilt: float
 ) -> tuple[float, float, float]:
     """K, K' and K'' for independent draws from the bins, plus normal noise of that variance."""
-    k0, k1, k2 = remainder * tilt**2 / 2, remainder * tilt, remainder
+    k0, k1, k2 = remainder * tilt * tilt / 2, remainder * tilt, remainder
     for row in range(len(bins)):
         score, writers, chance = bins[row, 0], bins[row, 1], bins[row, 2]
         weight = chance * math.exp(tilt * score)
         tilted = weight / (1 - chance + weight)
         k0 += writers * math.log(1 - chance + weight)
         k1 += writers * score * tilted
-        k2 += writers * score**2 * tilted * (1 - tilted)
+        k2 += writers * score * score * tilted * (1 - tilted)
     return k0, k1, k2
