@@ -30,7 +30,7 @@ def test_scores_are_those_of_liblinear(texts, width, label_count, C, scale):
         peer = LogisticRegression(solver="liblinear", C=C, tol=1e-10, max_iter=1000)
         expected = peer.fit(values, labels == label).decision_function(values)
         scores = values @ weights[:, label] + intercepts[label]
-        assert scores == pytest.approx(expected, rel=1e-3, abs=5e-3)
+        assert scores == pytest.approx(expected, abs=2e-3)
 
 
 def test_a_bad_start_reaches_the_same_optimum():

@@ -43,8 +43,9 @@ class Hypothesis:
     - `confirmation` has groups of its own, fitted with their cut-off on half of the writers. It
       goes on with `variant, closest_group` (the group of `patterns` with most of its occurrences),
       `first_half_weight`, then `weight, low, high` (95%) on the other half, and `confirmed`: true
-      or false for each group's pattern in the first half, and null for its other variants. It is
-      None where there are too few writers.
+      or false for each group's pattern in the first half, and null for its other variants. The
+      last four are null for a variant that the other half never uses. The table is None where
+      there are too few writers.
 
     In the transposed form `variable` stands in place of `variant`. `notes` are for the reader.
     """
@@ -99,8 +100,8 @@ def study_hypothesis(
         confirmation = _confirm(design, counts, tree, best, targets, cutoff, workers)
         tested = confirmation["confirmed"].drop_nulls()
         notes.append(
-            f"Of {len(tested)} patterns found in half of the writers, the other half confirmed "
-            f"{tested.sum()}."
+            f"Patterns from half of the writers were tested on the other half: {tested.sum()} of "
+            f"{len(tested)} confirmed."
         )
     except NotApplicable as reason:
         confirmation = None
@@ -151,13 +152,13 @@ def _confirm(
             matrix[second], targets[second], design.groups[second], fit, design.seed, workers
         )
         shown = slice(columns.height)
+        used = pl.Series(matrix[second].count_nonzero(axis=0)[shown] > 0)
+        closest = _closest(tree.grouped(height), whole.grouped(whole_height))
         parts.append(
-            columns.join(
-                _closest(tree.grouped(height), whole.grouped(whole_height)),
-                "group",
-                maintain_order="left",
-            ).with_columns(
-                first_half_weight=found[0][shown, 0], weight=fit[0][shown, 0], error=errors[shown]
+            columns.join(closest, "group", maintain_order="left").with_columns(
+                first_half_weight=found[0][shown, 0],
+                weight=pl.when(used).then(pl.Series(fit[0][shown, 0])),
+                error=errors[shown],
             )
         )
     return _with_intervals(pl.concat(parts))
@@ -166,7 +167,8 @@ def _confirm(
 def _with_intervals(table: pl.DataFrame) -> pl.DataFrame:
     """A pattern is confirmed if its weight is positive, with Bonferroni's correction."""
     weight, error, normal = pl.col("weight"), pl.col("error"), NormalDist()
-    tested = table.select(_is_pattern("first_half_weight").over("setting", "group")).to_series()
+    is_pattern = _is_pattern("first_half_weight").over("setting", "group")
+    tested = table.select(is_pattern & weight.is_not_null()).to_series()
     margin = normal.inv_cdf(1 - ERROR_RATE / 2) * error
     bar = normal.inv_cdf(1 - ERROR_RATE / 2 / max(int(tested.sum()), 1)) * error
     return table.with_columns(

@@ -1,7 +1,7 @@
 """Held-out accuracy at every cut of a dendrogram that was fitted on training texts alone."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from functools import partial
 
 import numpy as np
@@ -40,8 +40,8 @@ class Curve:
     def __add__(self, other: "Curve") -> "Curve":
         """A split that is cut past its root keeps its one group."""
         positions = np.arange(max(len(self.correct), len(other.correct)))
-        parts = zip(vars(self).values(), vars(other).values(), strict=True)
-        return Curve(*(sum(one.take(positions, mode="clip") for one in part) for part in parts))
+        mine, theirs = (np.take(astuple(one), positions, 1, mode="clip") for one in (self, other))
+        return Curve(*mine + theirs)
 
     @property
     def best_cutoff(self) -> float:

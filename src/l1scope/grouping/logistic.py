@@ -28,7 +28,7 @@ def fit_logistic(
     C: float = 1.0,
     *,
     start: tuple[np.ndarray, np.ndarray] | None = None,
-    tolerance: float = 1e-4,
+    tolerance: float = 1e-5,
 ) -> tuple[np.ndarray, np.ndarray]:
     """The weights (columns by labels) and intercepts; `matrix @ weights + intercepts` is log-odds.
 
