@@ -65,6 +65,11 @@ def test_a_copula_and_a_subordinator_head_phrases_of_their_own():
     }
 
 
+def test_a_relative_clause_is_known_by_its_pronoun_where_no_label_says_so():
+    tokens = parsed("casa//NOUN/0/root que//PRON/3/obj//PronType=Int,Rel veo//VERB/1/acl")
+    assert ("SBAR -> NP S", "que veo") in phrases(tokens)
+
+
 def test_a_phrase_that_is_split_spans_its_gap():
     tokens = parsed(
         "men//NOUN/2/nsubj came//VERB/0/root who//PRON/4/nsubj/WP sang//VERB/1/acl:relcl"

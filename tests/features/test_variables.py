@@ -73,6 +73,12 @@ def test_a_match_does_not_cross_a_sentence():
     assert hits(view, parsed("a || b A b")) == [("mine_ab", "A", "b")]
 
 
+def test_a_very_long_sentence_is_searched_to_its_end():
+    words = [f"it/it/PRON/{word}/dep" for word in range(100_000)]
+    tokens = parsed(" ".join([*words, "not/not/PART/1/neg"]))
+    assert hits(view_of(NEGATION), tokens) == [("negation_full", "not")]
+
+
 def test_two_nodes_cannot_be_one_word():
     view = view_of("""
         [[variants]]

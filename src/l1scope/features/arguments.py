@@ -75,9 +75,9 @@ def find_arguments(tokens: Tokens) -> Arguments:
         rows.append(np.stack([hosts, hosts, np.full(len(hosts), OBJ)]))
     table = np.concatenate(rows, axis=1)
     table = table[:, is_verb[table[0]]]
-    verb, word, label = table[:, np.lexsort((table[1], table[0]))]
+    table = table[:, np.lexsort((table[1], table[0]))]
     verbs = np.flatnonzero(is_verb)
-    return Arguments(verbs, lemma.take(verbs), np.searchsorted(verbs, verb), word, label)
+    return Arguments(verbs, lemma.take(verbs), np.searchsorted(verbs, table[0]), *table[1:])
 
 
 def _with_small_clauses_split(parse: Parse) -> Parse:

@@ -37,9 +37,13 @@ class Pattern:
     lemma: int | None
 
     @property
+    def words(self) -> list[dict[str, Any]]:
+        """What each node asks of a word."""
+        return [node["RIGHT_ATTRS"] for node in self.nodes] if self.is_dependency else self.nodes
+
+    @property
     def needs(self) -> set[Layer]:
-        words = [node["RIGHT_ATTRS"] for node in self.nodes] if self.is_dependency else self.nodes
-        layers = {_LAYER_OF[key] for word in words for key in word if key in _LAYER_OF}
+        layers = {_LAYER_OF[key] for word in self.words for key in word if key in _LAYER_OF}
         return layers | {Layer.PARSE} if self.is_dependency else layers
 
 

@@ -40,14 +40,14 @@ def rules_source(tokens: Tokens) -> str:
     if not any(tokens.trees or ()):
         return projected
     if without := len(_without_trees(tokens)):
-        return (
-            f"{supplied}, and {projected} for {without} of {len(tokens.texts)} texts that have none"
-        )
+        rest = projected if tokens.layers >= PARSED else "no rules"
+        return f"{supplied}, and {rest} for {without} of {len(tokens.texts)} texts that have none"
     return supplied
 
 
 def _without_trees(tokens: Tokens) -> np.ndarray:
-    return np.flatnonzero([not trees for trees in tokens.trees or ()])
+    bare = np.array([not trees for trees in tokens.trees or ()], dtype=bool)
+    return np.flatnonzero(bare & (tokens.lengths > 0))
 
 
 def _phrases(tokens: Tokens, tags: Callable[[Tokens], Column]) -> Phrases:

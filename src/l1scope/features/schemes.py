@@ -169,7 +169,7 @@ class Parse:
         votes = [np.bincount(tokens.text, row != R.OTHER, len(tokens.texts)) for row in readings]
         relation = readings[np.argmax(votes, axis=0)[tokens.text], np.arange(len(tokens))]
         relation[tokens.head == 0] = R.ROOT
-        return cls(tokens, relation, tokens.parent)._with_complements_told_apart()
+        return cls(tokens, relation, tokens.parent)._with_clauses_told_apart()
 
     def are(self, *relations: Relation) -> np.ndarray:
         """Which words stand in one of these relations to their head."""
@@ -209,7 +209,8 @@ class Parse:
     def verbs(self) -> np.ndarray:
         return (self.tagged("VERB", "AUX") | self.auxiliaries) & ~self.infinitive_markers
 
-    def _with_complements_told_apart(self) -> "Parse":
+    def _with_clauses_told_apart(self) -> "Parse":
+        """TIGER has one label for verbal complements, and some treebanks none for relatives."""
         subordinator = self.are(R.MARKER) & self.tagged("SCONJ")
         infinitive = self.governs(self.infinitive_markers)
         full = self.governs(self.are(R.SUBJECT, R.EXPLETIVE) | subordinator) & ~infinitive
@@ -217,6 +218,8 @@ class Parse:
         chained = auxiliary[self.parent] & ~infinitive
         told = np.select([full, chained], [R.CLAUSE, R.CHAIN], R.OPEN_COMPLEMENT)
         relation = np.where(self.are(R.VERBAL_COMPLEMENT), told, self.relation)
+        relative = self.governs(has_feature(self.tokens, "PronType=Rel", "PronType=Int,Rel"))
+        relation[self.are(R.MODIFIER) & self.tagged("VERB", "AUX") & relative] = R.RELATIVE
         return Parse(self.tokens, relation, self.parent)
 
 

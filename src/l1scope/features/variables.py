@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
-from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -21,6 +20,8 @@ if TYPE_CHECKING:
 
 # Each word of a match, with the position in the pattern of the node that it matched.
 Match = list[tuple[int, int]]
+# spaCy's time grows with the square of a sentence's depth, so longer ones are searched in pieces.
+LONGEST_SENTENCE = 500
 
 
 def variable_view(definition: Mapping[str, Any], source: str) -> View:
@@ -53,7 +54,7 @@ def _find(variable: Variable, tokens: Tokens) -> Occurrences:
     vocabulary = _vocabulary()
     matchers = [(pattern, _compile(pattern, vocabulary)) for pattern in variable.patterns]
     decided: dict[int, tuple[str | None, list[int]]] = {}
-    for offset, sentence in _sentences(tokens, vocabulary):
+    for offset, sentence in _sentences(tokens, variable, vocabulary):
         for pattern, matcher in matchers:
             for match in sorted(matcher(sentence), key=len, reverse=True):
                 # An optional first node may have matched nothing; the match then starts later.
@@ -103,8 +104,10 @@ def _token_matches(matcher: Any, sentence: "Doc") -> list[Match]:
     return [list(enumerate(nodes, start)) for _, start, _, nodes in matches if nodes]
 
 
-def _sentences(tokens: Tokens, vocabulary: "Vocab") -> Iterator[tuple[int, "Doc"]]:
-    """Each sentence's first position and its `Doc`, so that no match crosses a sentence's end."""
+def _sentences(
+    tokens: Tokens, variable: Variable, vocabulary: "Vocab"
+) -> Iterator[tuple[int, "Doc"]]:
+    """The first position and the `Doc` of each sentence in which a variant might occur."""
     from spacy.tokens import Doc
 
     # A matcher refuses a Doc that lacks an attribute, so gaps are filled.
@@ -119,7 +122,29 @@ def _sentences(tokens: Tokens, vocabulary: "Vocab") -> Iterator[tuple[int, "Doc"
         np.array(list(map(vocabulary.strings.add, field.values)), dtype=np.uint64)[field.codes]
         for field in fields.values()
     ]
-    table = np.column_stack([*columns, tokens.head.astype(np.int64).view(np.uint64)])
-    for first, stop in pairwise(tokens.sentence_offsets.tolist()):
-        sentence = Doc(vocabulary, words=tokens.form.at(slice(first, stop)))
-        yield first, sentence.from_array([*fields, "HEAD"], table[first:stop])
+    position = np.arange(len(tokens))
+    opening = np.maximum.accumulate(position * tokens.sentence_start)
+    starts = (position - opening) % LONGEST_SENTENCE == 0
+    piece, bounds = np.cumsum(starts) - 1, np.append(np.flatnonzero(starts), len(tokens))
+    heads = tokens.head.astype(np.int64) * (piece[tokens.parent] == piece)
+    table: Any = np.column_stack([*columns, heads.view(np.uint64)])
+
+    variants = [pattern for pattern in variable.patterns if pattern.variant]
+    promising = np.any([_might_match(pattern, fields, piece) for pattern in variants], axis=0)
+    for number in np.flatnonzero(promising):
+        words = slice(*bounds[number : number + 2].tolist())
+        sentence = Doc(vocabulary, words=tokens.form.at(words))
+        yield words.start, sentence.from_array([*fields, "HEAD"], table[words])
+
+
+def _might_match(
+    pattern: Pattern, fields: Mapping[str, Column], sentence: np.ndarray
+) -> np.ndarray:
+    """Which sentences hold every lemma, tag and label that the pattern spells out."""
+    possible = np.bincount(sentence) > 0
+    for word in pattern.words:
+        for key in word.keys() & {"LEMMA", "POS", "TAG", "DEP"} if "OP" not in word else ():
+            wanted = [word[key]] if isinstance(word[key], str) else word[key].get("IN")
+            if wanted:
+                possible &= np.bincount(sentence, fields[key].isin(wanted)) > 0
+    return possible
