@@ -1,0 +1,51 @@
+"""Everything that one run found, with the record of how it ran."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import polars as pl
+
+from l1scope.audit import Audit
+from l1scope.contrast import Contrasts
+from l1scope.evaluation.groups import GroupStudy
+from l1scope.evaluation.results import Evaluation
+
+
+@dataclass(frozen=True, eq=False)
+class Record:
+    """What ran, on what. The methods text is written from this and from the results alone.
+
+    `step` is the command's name, and `command` the line that reruns it. `fingerprint` is the
+    SHA-256 of the texts and metadata that were used. `columns` gives the source's column for each
+    role. `excluded` has `id, reason` for every text left out. `pipeline` is None if nothing was
+    annotated. `versions` maps packages to their versions, l1scope first. `notes` are sentences about
+    what was chosen or noticed, and `caveat` is one that must stand above any result.
+    """
+
+    step: str
+    command: str
+    source: str
+    fingerprint: str
+    language: str
+    texts: int
+    writers: int
+    labels: tuple[str, ...]
+    columns: Mapping[str, str]
+    excluded: pl.DataFrame
+    pipeline: str | None
+    seed: int
+    versions: Mapping[str, str]
+    notes: tuple[str, ...] = ()
+    caveat: str | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Results:
+    """The parts that the command ran. `skipped` gives the reason for each that did not apply."""
+
+    record: Record
+    audit: Audit | None = None
+    evaluation: Evaluation | None = None
+    groups: GroupStudy | None = None
+    contrasts: Contrasts | None = None
+    skipped: Mapping[str, str] = field(default_factory=dict)
