@@ -96,7 +96,7 @@ def test_a_view_travels_with_its_definition():
     view = pickle.loads(pickle.dumps(view_of(NEGATION)))
     assert view.variationist
     assert view.definition == tomllib.loads(NEGATION)
-    assert view.gloss("negation_full") == "negation with the variant full"
+    assert view.gloss("negation_full") == '"negation" with the variant full'
     assert hits(view, parsed("not/not/PART")) == [("negation_full", "not")]
     assert hits(view, parsed()) == hits(view, parsed("")) == []
 

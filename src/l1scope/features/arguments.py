@@ -99,8 +99,8 @@ def _with_small_clauses_split(parse: Parse) -> Parse:
 def _prepositions(parse: Parse, lemma: Column) -> Column:
     """The preposition of each phrase, be it the head or a dependent; "" where there is none."""
     adposition = parse.first(parse.are(R.ADPOSITION))
-    own = lemma.replace(~parse.tagged("ADP"), "")
-    return own.replace(adposition >= 0, lemma.take(adposition))
+    word = np.where(adposition >= 0, adposition, np.arange(len(lemma)))
+    return lemma.take(word).replace((adposition < 0) & ~parse.tagged("ADP"), "").compact()
 
 
 def _settle_expletives(
@@ -140,7 +140,7 @@ def _settle_obliques(
     indirect = parse.are(R.INDIRECT_OBJECT) & ~bare
     label[indirect] = DTV
     label[indirect & preposition.isin(valency.benefactive.prepositions.split())] = BNF
-    introducer = preposition.replace(bare, lemma)
+    introducer = preposition.replace(bare & parse.tagged("ADV"), lemma).compact()
 
     def fits(pattern: Pattern) -> np.ndarray:
         governed = lemma.isin(pattern.verbs.split())[parse.parent]

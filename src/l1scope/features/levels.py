@@ -7,6 +7,7 @@ In "that she has left early", *early* joins *left* at CORE, *has* at AUXILIARY, 
 from enum import IntEnum
 
 import numpy as np
+from numba import njit
 
 from l1scope.features.schemes import Parse, R, has_feature
 
@@ -91,3 +92,31 @@ def _with_conjuncts_placed(parse: Parse, level: np.ndarray) -> np.ndarray:
     np.maximum.at(own, parse.parent[counted], level[counted])
     own[own == Level.AUXILIARY] = Level.LAST_AUXILIARY
     return np.where(conjunct, own + 1, level)
+
+
+@njit(cache=True, nogil=True)
+def nest(
+    dependents: np.ndarray, offsets: np.ndarray, level: np.ndarray, highest: np.ndarray
+) -> None:
+    """Settle `level` so that, on either side of a head, no word joins before a nearer one does."""
+    for head in range(len(highest)):
+        family = dependents[offsets[head] : offsets[head + 1]]
+        split = np.searchsorted(family, head)
+        # Each side runs outwards; the step of 1 gives both the same type for Numba.
+        sides = (family[:split][::-1], family[split:][::1])
+        top = max(highest[head], Level.CORE.value)
+        for side in sides:
+            reached = Level.CORE.value
+            for word in side:
+                if level[word] == Level.AUXILIARY and word < head and reached >= Level.AUXILIARY:
+                    level[word] = max(reached, min(reached + 1, Level.LAST_AUXILIARY.value))
+                elif Level.LOOSE < level[word] < reached:
+                    level[word] = Level.LOOSE if word < head else reached
+                reached = max(reached, level[word])
+            top = max(top, reached)
+        for side in sides:
+            outer = top
+            for word in side[::-1]:
+                if level[word] == Level.LOOSE:
+                    level[word] = outer
+                outer = level[word]

@@ -7,7 +7,7 @@ import numpy as np
 from numba import njit
 
 from l1scope.column import Column
-from l1scope.features.levels import Level, attachment_levels, obligatory_levels
+from l1scope.features.levels import Level, attachment_levels, nest, obligatory_levels
 from l1scope.features.phrases import Phrases
 from l1scope.features.schemes import Parse, R
 from l1scope.tokens import Tokens
@@ -35,7 +35,7 @@ def project(tokens: Tokens, tags: Column) -> Phrases:
     dependents = np.flatnonzero(parse.parent != words)
     dependents = dependents[np.argsort(parse.parent[dependents], kind="stable")]
     offsets = np.searchsorted(parse.parent[dependents], np.arange(len(tokens) + 1))
-    _nest(dependents, offsets, level, obligatory.max(axis=0))
+    nest(dependents, offsets, level, obligatory.max(axis=0))
 
     # Words and phrases are nodes alike, numbered by head and then by level.
     present = np.zeros((len(tokens), Level.TOP), dtype=bool)
@@ -79,36 +79,6 @@ def _with_flat_coordination(parse: Parse) -> Parse:
     between &= (position < parent) | parse.governs(conjunct | coordinator)[parent]
     parent = np.where(conjunct | coordinator | between, first[parent], parent)
     return Parse(parse.tokens, relation, parent)
-
-
-@njit(cache=True, nogil=True)
-def _nest(
-    dependents: np.ndarray,
-    offsets: np.ndarray,
-    level: np.ndarray,
-    highest: np.ndarray,
-) -> None:
-    """Settle `level` so that, on either side of a head, no word joins before a nearer one does."""
-    for head in range(len(highest)):
-        family = dependents[offsets[head] : offsets[head + 1]]
-        split = np.searchsorted(family, head)
-        sides = (family[:split][::-1], family[split:][::1])
-        top = max(highest[head], Level.CORE.value)
-        for side in sides:
-            reached = Level.CORE.value
-            for word in side:
-                if level[word] == Level.AUXILIARY and word < head and reached >= Level.AUXILIARY:
-                    level[word] = max(reached, min(reached + 1, Level.LAST_AUXILIARY.value))
-                elif Level.LOOSE < level[word] < reached:
-                    level[word] = Level.LOOSE if word < head else reached
-                reached = max(reached, level[word])
-            top = max(top, reached)
-        for side in sides:
-            outer = top
-            for word in side[::-1]:
-                if level[word] == Level.LOOSE:
-                    level[word] = outer
-                outer = level[word]
 
 
 def _categories(parse: Parse, verbal: np.ndarray, head: np.ndarray, height: np.ndarray) -> Column:

@@ -37,7 +37,7 @@ def _personal_pronouns(tokens: Tokens) -> np.ndarray:
 
 def _gloss(feature: str) -> str:
     verb, _, kind = feature.rpartition("_")
-    return f'"{verb}" with {_MEANINGS[kind]} as its subject'
+    return f'"{verb}" with {_MEANINGS.get(kind, kind)} as its subject'
 
 
 VIEWS = (

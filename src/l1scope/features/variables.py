@@ -42,12 +42,11 @@ def variable_view(definition: Mapping[str, Any], source: str) -> View:
 
 
 def _gloss(variable: Variable, feature: str) -> str:
-    variants = [
-        p.variant for p in variable.patterns if p.variant and feature.endswith(f"_{p.variant}")
-    ]
-    variant = max(variants, key=len)
-    chooser = variable.fixed or f'"{feature.removesuffix(f"_{variant}")}"'
-    return f"{chooser} with the variant {variant}"
+    for pattern in variable.patterns:
+        if pattern.variant and feature.endswith(f"_{pattern.variant}"):
+            chooser = feature.removesuffix(f"_{pattern.variant}")
+            return f'"{chooser}" with the variant {pattern.variant}'
+    return feature
 
 
 def _find(variable: Variable, tokens: Tokens) -> Occurrences:
@@ -64,11 +63,10 @@ def _find(variable: Variable, tokens: Tokens) -> Occurrences:
                 decided.setdefault(offset + place, (pattern.variant, words))
     found = [(variant, words) for _, (variant, words) in sorted(decided.items()) if variant]
     leading = np.array([words[0] for _, words in found], dtype=np.int64)
+    choosers = Column.constant(variable.fixed, len(tokens)) if variable.fixed else headwords(tokens)
     return Occurrences.choices(
         tokens.text[leading],
-        Column.constant(variable.fixed, len(found))
-        if variable.fixed
-        else headwords(tokens).take(leading),
+        choosers.take(leading),
         Column.of(variant for variant, _ in found),
         lambda row: list(dict.fromkeys(map(tokens.span, found[row][1]))),
     )
@@ -110,9 +108,10 @@ def _sentences(
     """The first position and the `Doc` of each sentence in which a variant might occur."""
     from spacy.tokens import Doc
 
+    lemma = tokens.lemma.map(lambda lemma: lemma.partition(" ")[0])
     # A matcher refuses a Doc that lacks an attribute, so gaps are filled.
     fields = {
-        "LEMMA": tokens.lemma.replace(tokens.lemma.isin({""}), tokens.form),
+        "LEMMA": lemma.replace(lemma.isin({""}), tokens.form),
         "POS": tokens.upos.map(lambda tag: tag or "X"),
         "TAG": tokens.xpos.map(lambda tag: tag or "_"),
         "MORPH": tokens.morph.map(lambda morph: morph or "_"),
@@ -143,7 +142,9 @@ def _might_match(
     """Which sentences hold every lemma, tag and label that the pattern spells out."""
     possible = np.bincount(sentence) > 0
     for word in pattern.words:
-        for key in word.keys() & {"LEMMA", "POS", "TAG", "DEP"} if "OP" not in word else ():
+        if "OP" in word:
+            continue
+        for key in word.keys() & {"LEMMA", "POS", "TAG", "DEP"}:
             wanted = [word[key]] if isinstance(word[key], str) else word[key].get("IN")
             if wanted:
                 possible &= np.bincount(sentence, fields[key].isin(wanted)) > 0
