@@ -103,7 +103,7 @@ ENGLISH = {
         "2/nsubj 0/ROOT 2/acomp 6/mark 6/nsubj 2/ccomp",
         "2/SBJ 0/ROOT 2/PRD 2/EXTR 6/SBJ 4/SUB",
     ),
-    "Hope/hope/NOUN is/be/AUX that/that/SCONJ he/he/PRON will/will/AUX go/go/VERB": (
+    "It/it/PRON is/be/AUX that/that/SCONJ he/he/PRON will/will/AUX go/go/VERB": (
         "be_s_x will_s_x go_none",
         "6/nsubj:outer 6/cop 6/mark 6/nsubj 6/aux 0/root",
         "2/nsubj 0/ROOT 6/mark 6/nsubj 6/aux 2/ccomp",
@@ -134,9 +134,8 @@ def test_every_english_scheme_gives_the_same_frames(words):
 
 def test_raw_text_gives_the_same_frames(english):
     for words, (expected, *_) in ENGLISH.items():
-        if not words.startswith("Hope"):  # The pipeline takes this noun for a name or a verb.
-            sentence = " ".join(word.split("/")[0] for word in words.split()) + "."
-            assert names("frames", english(sentence)) == expected.split()
+        sentence = " ".join(word.split("/")[0] for word in words.split()) + "."
+        assert names("frames", english(sentence)) == expected.split()
 
 
 @pytest.mark.parametrize(
