@@ -1,5 +1,7 @@
 """One form for what people type in several ways: accents, line ends, letter case, spaces, ids."""
 
+from unicodedata import normalize
+
 import polars as pl
 
 from l1scope.corpus.ids import distinct
@@ -23,7 +25,7 @@ def tidy_value(cells: pl.Expr) -> pl.Expr:
 
 def folded(value: str) -> str:
     """What two spellings of one value have in common."""
-    return " ".join(value.casefold().split())
+    return " ".join(normalize("NFKC", value).casefold().replace("’", "'").split())
 
 
 def one_spelling(table: pl.DataFrame, role: str, notes: list[str]) -> pl.DataFrame:

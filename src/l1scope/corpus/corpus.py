@@ -87,7 +87,7 @@ class Corpus:
         return codes
 
     def keep(self, wanted: np.ndarray, reason: str) -> "Corpus":
-        """The texts where the mask is true. The others are recorded as left out, for this reason."""
+        """The texts where the mask is true. The others are recorded as left out, with a reason."""
         if wanted.all():
             return self
         rows = np.flatnonzero(wanted)

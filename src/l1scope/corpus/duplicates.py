@@ -35,10 +35,9 @@ def duplicate_sets(texts: Sequence[str]) -> np.ndarray:
     shingles, sizes = map(np.concatenate, zip(*parts, strict=True))
     offsets = offsets_of(sizes)
     # Texts with no word in them, such as "???", match only exactly.
-    wordless = np.flatnonzero(sizes == 0)
-    wordless = wordless[np.array([bool(texts[row].strip()) for row in wordless], dtype=bool)]
-    parents = np.arange(len(texts))
-    _link(parents, wordless, _first_alike(string_hashes([texts[r] for r in wordless]), wordless))
+    wordless = [row for row in np.flatnonzero(sizes == 0).tolist() if texts[row].strip()]
+    parents, rows = np.arange(len(texts)), np.array(wordless, dtype=np.int64)
+    _link(parents, rows, _first_alike(string_hashes([texts[row] for row in wordless]), rows))
     for keys in _band_keys(shingles, offsets):
         _link_similar(parents, factorize(keys)[0], shingles, offsets)
     return _numbered(parents)

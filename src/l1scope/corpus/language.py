@@ -1,7 +1,7 @@
 """Which language a corpus is in, and which of its texts are in another."""
 
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
@@ -62,7 +62,7 @@ def language_name(code: str) -> str:
 def corpus_language(texts: pl.Series) -> str:
     """The likeliest language of a sample taken evenly from the texts."""
     texts = texts.filter(texts.str.contains(r"\p{L}"))
-    votes: dict[str, float] = Counter()
+    votes = defaultdict[str, float](float)
     for text in texts.gather_every(len(texts) // _SAMPLED_TEXTS + 1):
         language, probability = _identifier().classify(_middle(text, 4 * _GLANCE))
         votes[language] += probability

@@ -29,7 +29,7 @@ class _Join(NamedTuple):
 
 
 def with_metadata(draft: Draft, sheet: pl.DataFrame, place: str, options: ReadOptions) -> Draft:
-    """The draft with the sheet's columns. Where both have a label, topic or the like, the sheet's."""
+    """The draft with the sheet's columns, whose label, writer, topic and level come first."""
     sheet = sheet.select(tidy_value(pl.all())).unique(maintain_order=True)
     in_sheet = {plain_name(name): name for name in sheet.columns}
     own = find_roles(draft.table.columns, _among(options, draft.table), draft.roles, place)

@@ -60,7 +60,7 @@ def read(source: Any, options: ReadOptions = _NOTHING_SAID, *, labelled: bool = 
 def _of_files(source: Source, options: ReadOptions) -> Draft:
     for layout in FORMATS:
         if (layout.takes_names or not options.names) and (draft := layout.read(source, options)):
-            return replace(draft, notes=(f"Layout: {layout.name}.", *draft.notes))
+            return replace(draft, notes=(f"Layout: {layout.name}.", *source.notes, *draft.notes))
     if options.names:
         raise L1scopeError(
             f"--names describes the names of text files, and {source.place} has none. Leave it out."
@@ -94,7 +94,7 @@ def _with_sheet(draft: Draft, sheet: Source, options: ReadOptions) -> Draft:
             f"--metadata takes one table, and {sheet.place} is not one. Name the file."
         )
     table = read_table(sheet.files[0], options.columns.values())
-    return with_metadata(draft, table, sheet.place, options)
+    return with_metadata(draft, table, sheet.place, options).noting(*sheet.notes)
 
 
 def _with_roles(draft: Draft, options: ReadOptions, place: str, labelled: bool) -> Corpus:
@@ -107,7 +107,9 @@ def _with_roles(draft: Draft, options: ReadOptions, place: str, labelled: bool) 
             raise L1scopeError(f"{place}: no labels were found. {draft.no_labels}")
         raise no_column("label", header, place)
 
-    cells = {role: pl.col(roles[role]) if role in roles else pl.lit(None, str) for role in ROLES}
+    cells = {
+        role: pl.col(roles[role]) if role in roles else pl.lit(None, pl.String) for role in ROLES
+    }
     for name in header:
         if name not in roles.values():
             kept_as = name

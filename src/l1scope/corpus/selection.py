@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from unicodedata import normalize
 
 import numpy as np
 import polars as pl
@@ -138,9 +137,9 @@ def _annotation(corpus: Corpus) -> str:
 def _among(corpus: Corpus, name: str, values: Sequence[str], option: str) -> np.ndarray:
     column = corpus.column(name).fill_null("")
     present = column.unique().sort().to_list()
-    wanted = []
+    wanted: list[str] = []
     for value in values:
-        alike = [found for found in present if folded(found) == folded(normalize("NFC", value))]
+        alike = [found for found in present if folded(found) == folded(value)]
         if not alike:
             raise L1scopeError(
                 f'{corpus.source}: {option} asks for "{value}", but no text has that {name}. '

@@ -8,11 +8,12 @@ import unicodedata
 import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import Path, PurePosixPath
 
 from l1scope.corpus import limits
+from l1scope.corpus.wording import listed
 from l1scope.errors import L1scopeError
 
 # Hidden files, what macOS, Windows, Office and editors leave behind, and a corpus's own papers.
@@ -23,14 +24,18 @@ _STRAY = re.compile(
 )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class File:
-    """`path` is relative to what the user gave; `place` names the file in messages."""
+    """`path` is relative to what the user gave; `place` names the file in messages.
+
+    `guesses` is the source's record of each file whose encoding had to be guessed.
+    """
 
     path: PurePosixPath
     place: str
     load: Callable[[], bytes]
-    encoding: str | None = None
+    encoding: str | None
+    guesses: dict[str, str]
 
     @cached_property
     def name(self) -> str:
@@ -64,16 +69,8 @@ class File:
     @cached_property
     def text(self) -> str:
         """The characters, with `\\n` for every kind of line end."""
-        import chardet
-
         content = self.content()
-        encoding = self.encoding or chardet.detect(
-            content, max_bytes=len(content) + 1, prefer_superset=True
-        ).get("encoding")
-        if encoding is None:
-            raise L1scopeError(
-                f"{self.place} does not look like text. If it is, name its --encoding."
-            )
+        encoding = self.encoding or _detect_encoding(content)
         try:
             text = content.decode(encoding)
         except LookupError as error:
@@ -87,6 +84,8 @@ class File:
                 f"{self.place}, line {line}: this is not {encoding} text. "
                 "Name the right --encoding, or save the file as UTF-8."
             ) from error
+        if not (self.encoding or text.isascii() or encoding.lower().startswith("utf")):
+            self.guesses[self.path.name] = encoding
         return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
@@ -97,6 +96,16 @@ class Source:
     place: str
     files: list[File]
     single: bool = False
+    guesses: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def notes(self) -> list[str]:
+        """What was guessed about the files read so far."""
+        return [
+            f"Read as {encoding}: {listed(n for n, e in self.guesses.items() if e == encoding)}. "
+            "If their accents look wrong, name the --encoding."
+            for encoding in sorted(set(self.guesses.values()))
+        ]
 
     def matching(self, pattern: str) -> list[File]:
         """The files whose path ends in something that the regular expression matches."""
@@ -125,7 +134,7 @@ def reading(place: str, kind: str) -> Iterator[None]:
 def open_source(location: str | Path, encoding: str | None = None) -> Source:
     """The files at a path, in order of their names and without stray files."""
     path = Path(location).expanduser()
-    place = _readable(str(location))
+    place, guesses = _readable(str(location)), dict[str, str]()
     with reading(place, "a file or folder"):
         if not path.exists():
             raise L1scopeError(f"{place} does not exist. Check the name and the current folder.")
@@ -136,14 +145,30 @@ def open_source(location: str | Path, encoding: str | None = None) -> Source:
             entries = (entry for entry in archive.infolist() if not entry.is_dir())
             loaders = {entry.filename: partial(archive.read, entry) for entry in entries}
         else:
-            file = File(PurePosixPath(_readable(path.name)), place, path.read_bytes, encoding)
-            return Source(place, [file], single=True)
+            file = File(
+                PurePosixPath(_readable(path.name)), place, path.read_bytes, encoding, guesses
+            )
+            return Source(place, [file], True, guesses)
     files = []
     for name, load in loaders.items():
         inner = PurePosixPath(_readable(name).replace("\\", "/"))
         if not any(map(_STRAY.fullmatch, inner.parts)):
-            files.append(File(inner, f"{place.rstrip('/')}/{inner}", load, encoding))
-    return Source(place, sorted(files, key=lambda file: str(file.path)))
+            files.append(File(inner, f"{place.rstrip('/')}/{inner}", load, encoding, guesses))
+    return Source(place, sorted(files, key=lambda file: str(file.path)), False, guesses)
+
+
+def _detect_encoding(content: bytes) -> str:
+    """Among what Windows, macOS and Excel save. ASCII text can look like UTF-7 or HZ by chance."""
+    from chardet import EncodingEra, detect
+
+    guess = detect(
+        content,
+        encoding_era=EncodingEra.MODERN_WEB | EncodingEra.LEGACY_MAC | EncodingEra.DOS,
+        exclude_encodings=("utf-7", "hz", "iso-2022-jp-2", "iso-2022-jp-2004", "iso-2022-kr"),
+        max_bytes=len(content) + 1,
+        prefer_superset=True,
+    )
+    return guess["encoding"] or "utf-8"
 
 
 def _walk(folder: Path) -> Iterator[Path]:

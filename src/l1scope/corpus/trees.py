@@ -58,8 +58,8 @@ def with_trees(corpus: Corpus, files: list[File], place: str) -> Corpus:
     """The corpus with the trees in these files, each named after a text or naming its texts."""
     found: dict[str, list[str]] = {}
     for file in files:
-        for id, trees in _trees_in(file):
-            found.setdefault(id, []).append(trees)
+        for id, brackets in _trees_in(file):
+            found.setdefault(id, []).append(brackets)
     ids, joined = corpus.table["id"].to_list(), ["\n".join(trees) for trees in found.values()]
     trees = ["" if row is None else joined[row] for row in match(ids, list(found))]
     if not any(trees):

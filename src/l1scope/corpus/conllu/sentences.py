@@ -27,7 +27,7 @@ class _Token:
 
 @dataclass
 class RunningText:
-    """A text that grows by sentences. `gap` is what follows its last token, where that is stated."""
+    """A text that grows by sentences. `gap` is what follows its last token, if stated."""
 
     pieces: list[str] = field(default_factory=list)
     words: list[Word] = field(default_factory=list)

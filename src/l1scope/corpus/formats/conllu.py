@@ -51,7 +51,7 @@ def _read(source: Source, options: ReadOptions) -> Draft | None:
 
 def _batches(files: list[File]) -> Iterator[list[tuple[int, Document]]]:
     """Each text with its file's position, a few at a time: words are bulky until put in arrays."""
-    batch, size = [], 0
+    batch, size = list[tuple[int, Document]](), 0
     for position, file in enumerate(files):
         for document in documents(file.text, file.place):
             if size > _WORDS_AT_ONCE:

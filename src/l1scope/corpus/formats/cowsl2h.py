@@ -49,7 +49,7 @@ def _read(source: Source, options: ReadOptions) -> Draft | None:
 
 
 def _essays(file: File, options: ReadOptions) -> pl.DataFrame:
-    """The columns up to the essay. Corrected and annotated copies follow it, and need asking for."""
+    """The columns up to the essay; the corrected and annotated copies only if asked for."""
     table = read_table(file)
     if missing := [name for name in _HEADER if name not in table.columns]:
         raise L1scopeError(

@@ -61,8 +61,8 @@ def with_sheet_beside(
     draft: Draft, source: Source, texts: Collection[File], options: ReadOptions
 ) -> Draft:
     """Join the table that lies among the texts, and name the files that were not read."""
-    read = {file.place for file in texts}
-    others = [file for file in source.files if file.place not in read and not holds_trees(file)]
+    read = set(texts)
+    others = [file for file in source.files if file not in read and not holds_trees(file)]
     named = options.columns.values()
     sheets = [file for file in others if is_table(file, named)]
     if len(sheets) > 1 and not options.metadata:

@@ -1,0 +1,142 @@
+import io
+
+import docx
+import pytest
+from docx.oxml import OxmlElement
+
+from l1scope.corpus import ReadOptions, read
+from l1scope.errors import L1scopeError
+
+TEXT = "We went to the café."
+STRAYS = [".DS_Store", "__MACOSX/top/._a.txt", "top/de/~$a.docx", "top/Thumbs.db", "README.txt"]
+
+
+def word_file(tracked=False):
+    document = docx.Document()
+    paragraph = document.add_paragraph("Dear ")
+    paragraph.add_run("Zoë,").bold = True
+    document.add_table(1, 1).cell(0, 0).text = "In a table."
+    if tracked:
+        paragraph._p.append(OxmlElement("w:ins"))
+    document.save(out := io.BytesIO())
+    return out.getvalue()
+
+
+def rows(corpus, *columns):
+    return corpus.table.select(columns or ("id", "label")).rows()
+
+
+def test_a_folder_per_label(download):
+    files = {
+        "top/de/a.txt": TEXT.encode("utf-16"),
+        "top/NA/b.docx": word_file(),
+        "top/de/c.TXT": "",
+    }
+    corpus = read(download(files | dict.fromkeys([*STRAYS, "top/de/scan.pdf"], b"\0\1")))
+    assert rows(corpus, "id", "label", "text") == [
+        ("b", "NA", "Dear Zoë,\nIn a table."),
+        ("a", "de", TEXT),
+        ("c", "de", ""),
+    ]
+    assert "1 other file not read: top/de/scan.pdf." in corpus.notes
+
+
+def test_one_name_in_two_folders_is_two_texts_by_two_writers(folder):
+    corpus = read(folder({"train/de/1.txt": TEXT, "test/fr/1.txt": TEXT}))
+    assert rows(corpus, "id", "label", "split", "writer") == [
+        ("test/fr/1", "fr", "test", None),
+        ("train/de/1", "de", "train", None),
+    ]
+
+
+def test_a_link_that_leads_back_is_followed_once(folder):
+    path = folder({"de/a.txt": TEXT, "fr/b.txt": TEXT})
+    (path / "de" / "up").symlink_to(path)
+    assert len(read(path)) == 2
+
+
+@pytest.mark.parametrize(
+    ("pattern", "name", "expected"),
+    [
+        ("{label}_{id}.txt", "de_my_day_1.txt", {"label": "de", "id": "my_day_1"}),
+        ("{id}_{label}", "my_day_1_de.txt", {"label": "de", "id": "my_day_1"}),
+        ("{writer}_{label}.txt", "w_01_de.txt", {"label": "de", "writer": "w_01"}),
+        ("{label}-{id}.txt", "Swiss_German-1.txt", {"label": "Swiss_German", "id": "1"}),
+        ("{topic}/{label}_*.txt", "cars/de_1.txt", {"label": "de", "topic": "cars"}),
+        ("W_{label}_{topic}_{id}_{level}.txt", "W_CHN_P0_001_B1_1.txt", {"level": "B1_1"}),
+        (None, "W_CHN_PTJ0_001_B1_1.txt", {"label": "CHN", "writer": "CHN_001", "topic": "PTJ"}),
+    ],
+)
+def test_fields_in_file_names(folder, pattern, name, expected):
+    corpus = read(folder({name: TEXT}), ReadOptions(names=pattern))
+    assert rows(corpus, *expected) == [tuple(expected.values())]
+
+
+def test_names_that_begin_with_languages_need_no_pattern(folder):
+    assert read(folder({"German_1.txt": TEXT, "French_2.txt": TEXT})).labels == ["French", "German"]
+
+
+def test_a_name_that_does_not_fit_is_named(folder):
+    corpus = read(folder({"x_1.txt": TEXT, "odd.txt": TEXT}), ReadOptions(names="{label}_{id}"))
+    assert rows(corpus) == [("odd", None), ("1", "x")]
+    assert "1 name that --names does not fit: odd.txt." in corpus.notes
+
+
+@pytest.mark.parametrize(
+    ("name", "sheet"),
+    [
+        ("sheet.csv", "id,l1\n007,de\nb,fr\nlost,it"),
+        ("sheet.csv", "File name;Mother tongue\n007.txt;de\n B.TXT;fr\nlost;it"),
+        ("sheet.csv", "age,script,l1\n20,007,de\n20,b,fr\nlost,lost,it"),
+        ("sheet.csv", "id,essay,l1\nx,texts/007.txt,de\ny,texts/b.txt,fr\nz,lost,it"),
+        ("sheet.txt", "id\tl1\n7\tde\nb\tfr\nb\tfr\nlost\tit"),
+    ],
+)
+def test_a_sheet_is_joined_and_what_is_unmatched_is_named(download, name, sheet):
+    corpus = read(download({f"texts/{id}.txt": TEXT for id in ("007", "b", "c")} | {name: sheet}))
+    assert rows(corpus) == [("007", "de"), ("b", "fr"), ("c", None)]
+    assert corpus.texts == [TEXT] * 3
+    assert corpus.excluded == (("lost", "metadata with no text"),)
+    assert "1 text with no metadata: c." in corpus.notes
+
+
+def test_ids_that_differ_only_in_zeros_are_not_confused(folder):
+    files = {"7.txt": TEXT, "007.txt": TEXT, "1.0.txt": TEXT, "s.csv": "id,l1\n7,de\n1.0,fr"}
+    assert rows(read(folder(files))) == [("007", None), ("1.0", "fr"), ("7", "de")]
+
+
+def test_the_sheet_outranks_folders(folder):
+    files = {"day1/a.txt": TEXT, "day2/b.txt": TEXT, "s.csv": "id,l1\na,de"}
+    assert rows(read(folder(files)), "label", "folder") == [("de", "day1"), (None, "day2")]
+
+
+def test_metadata_may_describe_writers(file):
+    essays = [{"author": writer, "text": TEXT} for writer in ("ann", "bo", "ann")]
+    options = ReadOptions(metadata=file("w.csv", "name,group\nann,de\nbo,fr"), label="group")
+    assert read(essays, options).table["label"].to_list() == ["de", "fr", "de"]
+
+
+def test_plain_files_are_a_corpus_where_no_labels_are_needed(file, folder):
+    assert read(file("a.txt", "Text, topic, level\nHello."), labelled=False).table["id"][0] == "a"
+    assert read(file("a.docx", word_file()), labelled=False).texts == ["Dear Zoë,\nIn a table."]
+    assert len(read(folder({"a.txt": TEXT, "b.txt": TEXT}), labelled=False)) == 2
+
+
+@pytest.mark.parametrize(
+    ("files", "options", "message"),
+    [
+        ({"a.pdf": "", "b.pdf": ""}, {}, r"has 2 \.pdf files \(a.pdf, b.pdf\).*--names"),
+        ({"a_1.txt": "", "b_1.txt": ""}, {}, 'no labels.*"a_1.txt".*--metadata.*--names'),
+        ({"a.txt": ""}, {"names": "{label}_{id}"}, 'fits none.*"a.txt"'),
+        ({"a.txt": ""}, {"names": "{lable}"}, 'Did you mean "label"'),
+        ({"a.txt": "", "s.csv": "id,l1\nx,de"}, {}, 'none of the columns "id", "l1".* "a"'),
+        ({"a.txt": "", "s.csv": "id,l1\na,de\na,fr"}, {}, '"a" in more than one row'),
+        ({"a.txt": "", "s.csv": "", "t.csv": ""}, {}, "s.csv, t.csv. Choose one with --metadata"),
+        ({"1.txt": "", "2.txt": "", "s.csv": "x,y,l1\n1,2,a\n2,1,b"}, {}, 'both "x" and "y"'),
+        ({"a.docx": "plain"}, {}, "a.docx cannot be read"),
+        ({"a.docx": word_file(tracked=True)}, {}, "a.docx has tracked changes"),
+    ],
+)
+def test_an_unclear_folder_is_described(folder, files, options, message):
+    with pytest.raises(L1scopeError, match=message):
+        read(folder(files), ReadOptions(**options))
