@@ -1,14 +1,21 @@
 """Everything that one run found, with the record of how it ran."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 import polars as pl
 
-from l1scope.audit import Audit
-from l1scope.contrast import Contrasts
-from l1scope.evaluation.groups import GroupStudy
-from l1scope.evaluation.results import Evaluation
+from l1scope.corpus.wording import counted
+
+if TYPE_CHECKING:
+    from l1scope.audit import Audit
+    from l1scope.contrast import Contrasts
+    from l1scope.evaluation.groups import GroupStudy
+    from l1scope.evaluation.results import Evaluation
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +46,7 @@ class Record:
     caveat: str | None = None
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Results:
     """The parts that the command ran. `skipped` gives the reason for each that did not apply."""
 
@@ -49,3 +56,29 @@ class Results:
     groups: GroupStudy | None = None
     contrasts: Contrasts | None = None
     skipped: Mapping[str, str] = field(default_factory=dict)
+
+    def tables(self, *, excerpts: bool = True) -> dict[str, pl.DataFrame]:
+        """Every table, under the stem of its file. Without `excerpts`, none quotes a text."""
+        tables = {}
+        for part in self._parts().values():
+            tables |= {stem.replace("_", "-"): table for stem, table in part.tables().items()}
+        if not excerpts:
+            tables.pop("group-examples", None)
+        return tables | {"excluded": self.record.excluded}
+
+    def save(
+        self, folder: str | Path, *, tables_only: bool = False, excerpts: bool = True
+    ) -> list[Path]:
+        """Write the result folder, and give the paths of its files."""
+        from l1scope.report.folder import write_folder
+
+        return write_folder(self, folder, tables_only=tables_only, excerpts=excerpts)
+
+    def __repr__(self) -> str:
+        record = self.record
+        sizes = f"{counted(record.texts, 'text')}, {counted(len(record.labels), 'label')}"
+        return f"<Results for {record.source} ({sizes}): {', '.join(self._parts())}>"
+
+    def _parts(self) -> dict[str, Audit | Evaluation | GroupStudy | Contrasts]:
+        names = ("evaluation", "contrasts", "groups", "audit")
+        return {name: getattr(self, name) for name in names if getattr(self, name)}

@@ -1,0 +1,143 @@
+"""The answer and its caveats, in a few plain sentences."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import polars as pl
+
+from l1scope.corpus.wording import counted, listed
+
+if TYPE_CHECKING:
+    from l1scope.audit import Audit
+    from l1scope.contrast import Contrasts
+    from l1scope.evaluation.groups import GroupStudy
+    from l1scope.evaluation.results import Evaluation
+    from l1scope.report.results import Results
+
+NOT_TRANSFER = "A difference between L1 groups does not by itself prove transfer."
+UNCHECKED = (
+    "Whether this is about language, or only about topic, level and length, was not checked; "
+    "--confounds does that."
+)
+FINDINGS_NAMED = 3
+
+
+def answer(results: Results) -> list[str]:
+    """What the run found: any caveat that stands above it, each step's answer, then the cautions."""
+    caveat = [results.record.caveat] if results.record.caveat else []
+    found = [sentence for sentences in answers(results).values() for sentence in sentences]
+    return [*caveat, *found, *cautions(results)]
+
+
+def answers(results: Results) -> dict[str, list[str]]:
+    """The sentences for each step that ran, under the name of its section of the page."""
+    found = {}
+    if results.evaluation:
+        found["systems"] = _scores(results.evaluation)
+        found["confounds"] = _verdicts(results.evaluation)
+    if results.contrasts:
+        found["contrasts"] = _contrasts(results.contrasts)
+    if results.groups:
+        found["groups"] = _groups(results.groups)
+    if results.audit:
+        found["corpus"] = _audit(results.audit, alone=not found)
+    return found
+
+
+def cautions(results: Results) -> list[str]:
+    sentences = skipped_steps(results)
+    if left_out := results.record.excluded.height:
+        sentences.append(f"Left out: {counted(left_out, 'text')}; tables/excluded.csv says why.")
+    if results.evaluation or results.contrasts or results.groups:
+        sentences.append(NOT_TRANSFER)
+    return sentences
+
+
+def skipped_steps(results: Results) -> list[str]:
+    return [f"Not run: {step}. {reason}" for step, reason in results.skipped.items()]
+
+
+def _scores(evaluation: Evaluation) -> list[str]:
+    first, *others = evaluation.scores.rows(named=True)
+    guess = dict(evaluation.baselines.select("baseline", "accuracy").rows())["majority"]
+    sentence = (
+        f'The system "{first["system"]}" gives the right one of {len(evaluation.labels)} labels to '
+        f"{first['accuracy']:.1%} of held-out texts (95% interval {first['accuracy_low']:.1%} to "
+        f"{first['accuracy_high']:.1%}; macro-F1 {first['macro_f1']:.1%}). Always guessing the "
+        f"commonest label gets {guess:.1%}"
+    )
+    sentence += "." if first["accuracy_low"] > guess else ", so this is not clearly any better."
+    rest = listed((f'"{one["system"]}" {one["accuracy"]:.1%}' for one in others), 12)
+    return [sentence, f"On the same texts: {rest}."] if others else [sentence]
+
+
+def _verdicts(evaluation: Evaluation) -> list[str]:
+    several = len(evaluation.verdicts) > 1
+    return [
+        f'For "{verdict.system}": {verdict.headline}' if several else verdict.headline
+        for verdict in evaluation.verdicts
+    ] or [UNCHECKED]
+
+
+def _contrasts(contrasts: Contrasts) -> list[str]:
+    findings = contrasts.findings.sort("p", maintain_order=True)
+    if findings.is_empty():
+        return [contrasts.notes[0]]
+    held = " and ".join(contrasts.adjusted_for)
+    clearest = findings.unique("label", keep="first", maintain_order=True).head(FINDINGS_NAMED)
+    named = "; ".join(
+        f'{row["label"]} writers {row["direction"]}use "{row["feature"]}" '
+        f"({row['view']}, {_times(row['ratio'])})"
+        for row in clearest.rows(named=True)
+    )
+    return [
+        f"{f'With {held} held constant' if held else 'With neither topic nor level held constant'}"
+        f", {counted(findings.height, 'case')} of overuse or underuse "
+        f"{'stands' if findings.height == 1 else 'stand'} at a false-discovery rate of 5%.",
+        f"Among the clearest: {named}.",
+    ]
+
+
+def _times(ratio: float) -> str:
+    if ratio == float("inf"):
+        return "no use by the others"
+    return f"{ratio:.{1 if ratio > 2 else 2}f} times the others' rate" if ratio else "no use at all"
+
+
+def _groups(study: GroupStudy) -> list[str]:
+    ungrouped = dict(study.sweep.filter(pl.col("cutoff").is_null())["setting", "accuracy"].rows())
+    sentences = [
+        f"At the cut-off {study.cutoff:g}, the {study.leaves.height:,} "
+        f'{"variants" if study.transposed else "variables"} of the view "{study.view}" fall into '
+        f"{counted(study.groups['group'].n_unique(), 'group')}."
+    ]
+    for peak in study.peaks.sort("accuracy", maintain_order=True).tail(1).rows(named=True):
+        plain = ungrouped[peak["setting"]]
+        sentences.append(
+            f"Accuracy from this view alone ({peak['setting']}) is {plain:.1%} without grouping"
+            + (
+                f", and at best {peak['accuracy']:.1%} with it. That peak is optimistic, since its "
+                "cut-off was picked on the same scores."
+                if peak["accuracy"] > plain
+                else ", and no grouping improves on that."
+            )
+        )
+    if hypothesis := study.hypothesis:
+        sides = f"{hypothesis.focus} against {listed(hypothesis.against)}"
+        sentences.append(f"{sides}: {hypothesis.notes[-1]}")
+    return sentences
+
+
+def _audit(audit: Audit, *, alone: bool) -> list[str]:
+    serious, warnings = (
+        [finding.message for finding in audit.findings if finding.severity == severity]
+        for severity in ("serious", "warning")
+    )
+    tally = (
+        f"The audit of the corpus found {counted(len(serious), 'serious problem')} and gives "
+        f"{counted(len(warnings), 'warning')}."
+        if serious or warnings
+        else "The audit of the corpus found nothing that would mislead."
+    )
+    return [tally, *serious, *(warnings if alone else [])]

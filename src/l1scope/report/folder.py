@@ -1,0 +1,51 @@
+"""The result folder: which files it has, and how they get there."""
+
+from pathlib import Path
+
+from l1scope.files import cannot_write
+from l1scope.report.contents import FIGURES, TABLES
+from l1scope.report.methods import methods_markdown
+from l1scope.report.results import Results
+from l1scope.report.spreadsheets import csv_parts, write_csv
+from l1scope.report.staging import make_ready, replace_files
+from l1scope.report.summary import summary_json
+
+__all__ = ["check_folder", "write_csv", "write_folder"]
+
+# A user's file under any of these names would be overwritten, or would pass for part of the run.
+RESERVED = (
+    "results.json",
+    "report.html",
+    "methods.md",
+    "tables.xlsx",
+    *(f"tables/{stem}.csv" for stem in TABLES),
+    *(f"figures/{stem}.{kind}" for stem in FIGURES for kind in ("svg", "pdf")),
+)
+
+
+def check_folder(path: str | Path) -> None:
+    """Refuse, before any work, a place that cannot be written or where a user's file is at risk."""
+    try:
+        make_ready(Path(path), RESERVED)
+    except OSError as error:
+        raise cannot_write(Path(path), error) from error
+
+
+def write_folder(
+    results: Results, path: str | Path, *, tables_only: bool = False, excerpts: bool = True
+) -> list[Path]:
+    """Write the results in place of any earlier run's, and give the paths of the files.
+
+    `tables_only` leaves out the page, the figures and the workbook. Without `excerpts`, no file
+    quotes a text.
+    """
+    folder, tables = Path(path), results.tables(excerpts=excerpts)
+    check_folder(folder)
+    files = {"results.json": summary_json(results).encode()}
+    files["methods.md"] = methods_markdown(results).encode()
+    files |= {f"tables/{stem}.csv": b"".join(csv_parts(table)) for stem, table in tables.items()}
+    try:
+        replace_files(folder, files, RESERVED)
+    except OSError as error:
+        raise cannot_write(folder, error) from error
+    return [folder / name for name in files]

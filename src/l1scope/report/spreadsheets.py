@@ -1,0 +1,29 @@
+"""Tables as CSV and as a workbook, in which a user's text is never run as a formula."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import polars as pl
+
+from l1scope.corpus.formulas import protect
+from l1scope.files import written_whole
+
+ROWS_AT_ONCE = 200_000
+
+
+def write_csv(table: pl.DataFrame, path: str | Path) -> None:
+    """Write the table whole or not at all."""
+    with written_whole(Path(path)) as partial, partial.open("wb") as file:
+        file.writelines(csv_parts(table))
+
+
+def csv_parts(table: pl.DataFrame) -> Iterator[bytes]:
+    """UTF-8 CSV, some rows at a time. The `p_<label>` beside a prediction have six decimals."""
+    cells = [protect(pl.col(pl.String, pl.Categorical, pl.Enum).cast(pl.String))]
+    if "predicted" in table.columns:
+        cells.append(pl.col("^p_(?s:.)*$").cast(pl.Float64).round(6).cast(pl.Decimal(7, 6)))
+    headers = pl.select(protect(pl.lit(pl.Series(table.columns)))).to_series().to_list()
+    for start in range(0, max(table.height, 1), ROWS_AT_ONCE):
+        rows = table.slice(start, ROWS_AT_ONCE).with_columns(cells)
+        rows.columns = headers
+        yield rows.write_csv(include_header=not start).encode()
