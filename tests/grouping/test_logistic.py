@@ -36,7 +36,7 @@ def test_scores_are_those_of_liblinear(texts, width, label_count, C, scale):
 def test_a_bad_start_reaches_the_same_optimum():
     values, labels = problem(120, 20, 3)
     weights, intercepts = fit_logistic(values, labels, 3)
-    again = fit_logistic(values, labels, 3, start=(-30 * weights, intercepts + 40))
+    again = fit_logistic(values, labels, 3, start=-10 * (values @ weights + intercepts))
     assert again[0] == pytest.approx(weights, abs=2e-3)
 
 

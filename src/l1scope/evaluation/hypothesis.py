@@ -14,7 +14,7 @@ from l1scope.evaluation.sweep import sweep
 from l1scope.features.counts import Counts
 from l1scope.features.encoding import encode
 from l1scope.folds import inner_splits
-from l1scope.grouping.cuts import SC, SC_BVM, TOLERANCE, Fit, choose_cutoff
+from l1scope.grouping.cuts import SC, SC_BVM, TOLERANCE, choose_cutoff
 from l1scope.grouping.encodings import Presence
 from l1scope.grouping.logistic import fit_logistic
 from l1scope.grouping.tables import NamedTree
@@ -147,17 +147,17 @@ def _confirm(
         # A penalised intercept would pass the focus's share of the texts on to every variant.
         constant = csr_array(np.full((len(counts), 1), FREE_INTERCEPT))
         matrix = hstack([_matrix(tree, setting, height, counts), constant], format="csr")
-        found, fit = (fit_logistic(matrix[half], targets[half], 1) for half in (first, second))
-        errors = _standard_errors(
-            matrix[second], targets[second], design.groups[second], fit, design.seed, workers
+        found = fit_logistic(matrix[first], targets[first], 1)[0][:, 0]
+        weights, errors = _weights_with_errors(
+            matrix[second], targets[second], design.groups[second], design.seed, workers
         )
         shown = slice(columns.height)
         used = pl.Series(matrix[second].count_nonzero(axis=0)[shown] > 0)
         closest = _closest(tree.grouped(height), whole.grouped(whole_height))
         parts.append(
             columns.join(closest, "group", maintain_order="left").with_columns(
-                first_half_weight=found[0][shown, 0],
-                weight=pl.when(used).then(pl.Series(fit[0][shown, 0])),
+                first_half_weight=found[shown],
+                weight=pl.when(used).then(pl.Series(weights[shown])),
                 error=errors[shown],
             )
         )
@@ -176,32 +176,31 @@ def _with_intervals(table: pl.DataFrame) -> pl.DataFrame:
     ).drop("error")
 
 
-def _standard_errors(
-    matrix: csr_array,
-    targets: np.ndarray,
-    groups: np.ndarray,
-    fit: Fit,
-    seed: int,
-    workers: Workers,
-) -> np.ndarray:
-    """The spread of each weight over samples of writers, drawn with replacement."""
+def _weights_with_errors(
+    matrix: csr_array, targets: np.ndarray, groups: np.ndarray, seed: int, workers: Workers
+) -> tuple[np.ndarray, np.ndarray]:
+    """The weights, and their spread over samples of writers drawn with replacement."""
+    weights, intercepts = fit_logistic(matrix, targets, 1)
     writers = np.unique(groups, return_inverse=True)[1]
-    task = partial(_resampled_weights, matrix, targets, writers, fit)
+    task = partial(_resampled_weights, matrix, targets, writers, matrix @ weights + intercepts)
     seeds = np.random.SeedSequence(seed).spawn(RESAMPLES)
-    return np.std(list(workers.map(task, seeds)), axis=0, ddof=1)
+    return weights[:, 0], np.std(list(workers.map(task, seeds)), axis=0, ddof=1)
 
 
 def _resampled_weights(
     matrix: csr_array,
     targets: np.ndarray,
     writers: np.ndarray,
-    start: Fit,
+    scores: np.ndarray,
     seed: np.random.SeedSequence,
 ) -> np.ndarray:
     count = writers.max() + 1
     times = np.bincount(np.random.default_rng(seed).integers(count, size=count), minlength=count)
     rows = np.repeat(np.arange(len(writers)), times[writers])
-    return fit_logistic(matrix[rows], targets[rows], 1, start=start, tolerance=TOLERANCE)[0][:, 0]
+    weights, _ = fit_logistic(
+        matrix[rows], targets[rows], 1, start=scores[rows], tolerance=TOLERANCE
+    )
+    return weights[:, 0]
 
 
 def _is_pattern(weight: str) -> pl.Expr:

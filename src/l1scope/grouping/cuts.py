@@ -21,9 +21,7 @@ from l1scope.workers import Workers
 BVM, SC, SC_BVM = SETTINGS = ("bvm", "s/c", "s/c+bvm")
 INNER_FOLDS = 3
 # Only the top label counts here, and a closer fit than this hardly ever changes it.
-TOLERANCE = 3e-3
-
-Fit = tuple[np.ndarray, np.ndarray]
+TOLERANCE = 0.003
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,47 +102,34 @@ def _score_split(
     tree = clustering.dendrogram(choices)
     presence = [encode(Presence(choices.variables), side) for side in sides]
     beside = {SC: [matrix[:, :0] for matrix in presence], SC_BVM: presence}
-    located, frequency = MicroAverages.of(choices).locate(counts), choices.frequency
+    located = MicroAverages.of(choices).locate(counts)
     known, truth, target_count = targets[split.train], targets[split.test], int(targets.max()) + 1
     points: dict[str, list[tuple[int, int, int]]] = {setting: [] for setting in settings}
+    latest: dict[str, np.ndarray] = {}
 
-    def score(setting: str, groups: int, matrices: list[csr_array], start: Fit | None) -> Fit:
-        train, test = matrices
+    def score(setting: str, groups: int, train: csr_array, test: csr_array) -> None:
         weights, intercepts = fit_logistic(
-            train, known, target_count, start=start, tolerance=TOLERANCE
+            train, known, target_count, start=latest.get(setting), tolerance=TOLERANCE
         )
+        latest[setting] = train @ weights + intercepts
         correct = ((test @ weights + intercepts).argmax(axis=1) == truth).sum()
         points[setting].append((groups, len(weights), correct))
-        return weights, intercepts
 
     if BVM in settings:
-        score(BVM, len(choices.variables), presence, None)
-    fits: dict[str, Fit | None] = {setting: None for setting in settings if setting != BVM}
-    last_count, last_column = -1, np.zeros(0, dtype=np.int64)
+        score(BVM, len(choices.variables), *presence)
+    grouped, last_count = [setting for setting in settings if setting != BVM], -1
     for grouping in [np.arange(len(tree.order)), *map(tree.cut, tree.cutoffs)]:
         group_count = int(grouping.max(initial=-1)) + 1
         if group_count == last_count:
-            for setting in fits:
+            for setting in grouped:
                 points[setting].append(points[setting][-1])
             continue
+        last_count = group_count
         encoding = MicroAverages.of(choices, grouping, clustering.transposed)
         group, column = encoding.place(*located)
         shares = [shares_within(side.matrix, group) for side in sides]
-        for setting, fit in fits.items():
+        for setting in grouped:
             parts = zip(shares, beside[setting], strict=True)
             matrices = [pooled(part, column, encoding.width, other) for part, other in parts]
-            start = fit and _merged(fit, last_column, column[choices.column], frequency)
-            fits[setting] = score(setting, group_count, matrices, start)
-        last_count, last_column = group_count, column[choices.column]
+            score(setting, group_count, *matrices)
     return [Curve(*np.array(points[setting]).T) for setting in settings]
-
-
-def _merged(fit: Fit, old: np.ndarray, new: np.ndarray, frequency: np.ndarray) -> Fit:
-    """A start for the next cut, where features move from their `old` columns to `new` ones.
-
-    A column gets the mean weight of its features' occurrences. The bvm columns, last, keep theirs.
-    """
-    weights, intercepts = fit
-    share = frequency / np.bincount(new, frequency)[new]
-    means = np.column_stack([np.bincount(new, share * label[old]) for label in weights.T])
-    return np.vstack([means, weights[old.max() + 1 :]]), intercepts
