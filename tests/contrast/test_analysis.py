@@ -131,6 +131,14 @@ def test_against_sets_each_other_label_against_those_named(planted):
     assert one.method.startswith("A was compared with C, in these views: words.")
 
 
+def test_against_writers_with_no_level_the_ratios_are_adjusted_for_topic_alone():
+    rows = planted_rows()
+    levels = [None if label == "C" else "B1" for label, *_ in rows]
+    natives = contrast(written(rows, level=levels), "words", against=["C"])
+    assert natives.adjusted_for == ("topic",) and row(natives, "A", "speak")["significant"]
+    assert any("not adjusted for level" in note for note in natives.notes)
+
+
 def test_a_label_with_a_topic_of_its_own_is_not_estimable_and_nothing_survives():
     rows = [("AB"[n % 2], f"w{n}", "tu"[n % 2], ["cat"] * (n % 2)) for n in range(40)]
     confounded = contrast(written(rows), "words")

@@ -55,7 +55,12 @@ def _comparison(
     corpus: Corpus, groups: np.ndarray, labels: Sequence[str], tested: list[str]
 ) -> Comparison:
     texts = np.flatnonzero(corpus.table.select(pl.col("label").is_in(labels)).to_series())
-    pool = replace(corpus, table=corpus.table[texts], tokens=None, trees=None)
+    table = corpus.table[texts]
+    rated = set(table.drop_nulls("level")["label"])
+    if all(label not in rated or rated == {label} for label in tested):
+        # One side has no levels, as native writers have none, so they cannot be held constant.
+        table = table.with_columns(level=pl.lit(None, pl.String))
+    pool = replace(corpus, table=table, tokens=None, trees=None)
     scheme = exchange(pool, groups[texts])
     by_stratum = np.argsort(scheme.stratum_of, kind="stable")
     writer = np.argsort(by_stratum)[scheme.group_of]

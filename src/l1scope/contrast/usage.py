@@ -48,7 +48,8 @@ def usage_of(view: View, tokens: Tokens, writer_of: np.ndarray, workers: Workers
 
     minimum = MIN_WRITERS
     if len(writers) > MOST_FEATURES:
-        minimum = max(minimum, int(np.sort(writers)[-MOST_FEATURES - 1]) + 1)
+        ranked = np.sort(writers).tolist()
+        minimum = max(minimum, min(ranked[-MOST_FEATURES - 1] + 1, ranked[-1]))
     tested = np.flatnonzero(writers >= minimum)
     return Usage(
         view,

@@ -39,14 +39,20 @@ def outcome_notes(
         ]
     if lost := [role for role in ROLES if role not in adjusted_for(pools)]:
         notes.append(
-            f"The ratios are not adjusted for {' or '.join(lost)}, which the corpus does not give, "
-            "or gives with one value or too many. A difference may be due to that."
+            f"{'The' if len(pools) == 1 else 'Some or all'} ratios are not adjusted for "
+            f"{' or '.join(lost)}, which the corpus does not give for both sides, or gives with "
+            "one value or too many. A difference may be due to that."
         )
     if unshared := table["ratio"].null_count():
         notes.append(
             f"Not estimable: {counted(unshared, 'ratio')}, where the feature occurs in no topic "
             "and level in which both sides had the opportunity to use it."
         )
+        if unshared > table.height / 2:
+            notes[-1] += (
+                " That is most of them: here the labels can hardly be told from their topics and "
+                "levels. The raw ratios still describe the corpus."
+            )
     return notes + _strata([p for p in pools if p.scheme.unmoved or p.scheme.coarsened], pools)
 
 
