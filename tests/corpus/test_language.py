@@ -32,9 +32,10 @@ def test_the_unpacked_model_is_used_and_a_damaged_one_replaced(tmp_path, monkeyp
     ranking = load().rank(ENGLISH)
     weights = next(tmp_path.rglob("nb_ptc.npy"))
     whole = weights.read_bytes()
-    weights.write_bytes(whole[:1000])
-    assert load().rank(ENGLISH) == ranking
-    assert weights.read_bytes() == whole
+    for damaged in (whole[:1000], whole[:1000].ljust(len(whole), b"\0")):
+        weights.write_bytes(damaged)
+        assert load().rank(ENGLISH) == ranking
+        assert weights.read_bytes() == whole
     assert not load().nb_ptc.flags.writeable
     assert load().rank(ENGLISH) == ranking
 

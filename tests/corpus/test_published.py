@@ -129,12 +129,13 @@ def test_toefl11_has_its_official_split(download, layout):
 def test_nli_pt_names_hold_the_label_and_level(download):
     ids = ["chi_A_020CAETD_1_cop", "ita_B_PA_2_22_60.2M_lei"]
     files = {f"NLI_PT_v3/NLI_PT_v3/student/{id}.txt": "Olá, XXXXX." for id in ids}
-    corpus = read(download(files | {f"NLI_PT_v3/pos/{ids[0]}.txt": "Olá_I"}))
+    corpus = read(download(files | {f"NLI_PT_v3/parsed/{ids[0]}.txt": "(ROOT (I Olá) ?"}))
     assert corpus.table.select("id", "label", "level", "corpus", "text").rows() == [
         (ids[0], "chi", "A", "cop", "Olá, XXXXX."),
         (ids[1], "ita", "B", "lei", "Olá, XXXXX."),
     ]
-    assert corpus.language == "pt"
+    assert (corpus.language, corpus.trees) == ("pt", None)
+    assert any(note.startswith("Files that look like trees were not") for note in corpus.notes)
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@ import csv
 import gzip
 import io
 import json
+from pathlib import Path
 from unicodedata import normalize
 
 import pandas as pd
@@ -100,6 +101,12 @@ def test_strings_are_a_corpus_only_where_no_labels_are_needed():
     assert read(["Один\r\nдва", "三"], labelled=False).texts == ["Один\nдва", "三"]
     with pytest.raises(L1scopeError, match=r"usual name for the label.*--label"):
         read(["Some text."])
+
+
+@pytest.mark.parametrize("source", [{"text": ["a"]}, [Path("a.txt")], b"text", 3])
+def test_other_objects_are_refused(source):
+    with pytest.raises(L1scopeError, match="Give a path, a pandas or Polars frame, or a list"):
+        read(source, labelled=False)
 
 
 def test_a_guessed_encoding_is_named_and_can_be_overridden(file):

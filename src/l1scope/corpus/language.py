@@ -1,6 +1,7 @@
 """Which language a corpus is in, and which of its texts are in another."""
 
 import re
+import zlib
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
@@ -101,17 +102,25 @@ def _identifier() -> Any:
 
     folder = cache_folder() / "pipelines" / f"py3langid-{py3langid.__version__}"
     with suppress(OSError, ValueError, EOFError):
-        weights, priors, classes, moves, outputs, rows = (
-            np.asarray(np.load(folder / f"{part}.npy", mmap_mode="r")) for part in _MODEL_PARTS
-        )
-        return LanguageIdentifier(
-            weights, priors, classes.tolist(), moves.data, outputs.data, True, tk_row=rows.data
-        )
+        parts = [np.asarray(np.load(folder / f"{p}.npy", mmap_mode="r")) for p in _MODEL_PARTS]
+        if np.array_equal(np.load(folder / "checksums.npy"), _checksums(parts)):
+            weights, priors, classes, moves, outputs, rows = parts
+            return LanguageIdentifier(
+                weights, priors, classes.tolist(), moves.data, outputs.data, True, tk_row=rows.data
+            )
     identifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
     # Among all its regional varieties, the model takes learners' Italian for Ligurian.
     identifier.set_languages([code for code in identifier.labels if code in _NAMES or code == "no"])
+    parts = [np.ascontiguousarray(getattr(identifier, part)) for part in _MODEL_PARTS]
     with suppress(L1scopeError):
-        for part in _MODEL_PARTS:
-            with written_whole(folder / f"{part}.npy") as partial, partial.open("wb") as file:
-                np.save(file, np.ascontiguousarray(getattr(identifier, part)))
+        for name, part in (
+            *zip(_MODEL_PARTS, parts, strict=True),
+            ("checksums", _checksums(parts)),
+        ):
+            with written_whole(folder / f"{name}.npy") as partial, partial.open("wb") as file:
+                np.save(file, part)
     return identifier
+
+
+def _checksums(parts: list[np.ndarray]) -> np.ndarray:
+    return np.array([zlib.crc32(part.data) for part in parts])

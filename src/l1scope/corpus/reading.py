@@ -20,13 +20,7 @@ from l1scope.corpus.metadata import with_metadata
 from l1scope.corpus.options import ReadOptions
 from l1scope.corpus.sources import Source, open_source
 from l1scope.corpus.tables import of_frame, of_records, read_table
-from l1scope.corpus.trees import (
-    TREE_COLUMN,
-    holds_trees,
-    noting_missing_trees,
-    tidy_trees,
-    with_trees,
-)
+from l1scope.corpus.trees import with_any_trees
 from l1scope.corpus.wording import counted, listed
 from l1scope.errors import L1scopeError
 
@@ -53,7 +47,7 @@ def read(source: Any, options: ReadOptions = _NOTHING_SAID, *, labelled: bool = 
     if options.metadata:
         draft = _with_sheet(draft, open_source(options.metadata, options.encoding), options)
     corpus = _with_roles(draft, options, files.place, labelled)
-    corpus = _with_any_trees(corpus, files, options)
+    corpus = with_any_trees(corpus, files, options)
     return _with_language(corpus, options.language, draft.language)
 
 
@@ -80,12 +74,17 @@ def _of_files(source: Source, options: ReadOptions) -> Draft:
 def _of_objects(source: Any) -> pl.DataFrame:
     if isinstance(source, pl.LazyFrame) or hasattr(source, "columns"):
         return of_frame(source)
-    if not isinstance(source, Iterable) or isinstance(source, Mapping | bytes):
+    is_list = isinstance(source, Iterable) and not isinstance(source, Mapping)
+    items = list(source) if is_list else []
+    # A float is how pandas and NumPy mark a missing text.
+    odd = [item for item in items if not isinstance(item, str | Mapping | float | None)]
+    if odd or not is_list:
+        kind = f"list of {type(odd[0]).__name__}" if odd else type(source).__name__
         raise L1scopeError(
-            f"A corpus cannot be read from a {type(source).__name__}. "
+            f"A corpus cannot be read from a {kind}. "
             "Give a path, a pandas or Polars frame, or a list of strings or of dicts."
         )
-    return of_records(item if isinstance(item, Mapping) else {"text": item} for item in source)
+    return of_records(item if isinstance(item, Mapping) else {"text": item} for item in items)
 
 
 def _with_sheet(draft: Draft, sheet: Source, options: ReadOptions) -> Draft:
@@ -133,26 +132,6 @@ def _with_roles(draft: Draft, options: ReadOptions, place: str, labelled: bool) 
     subject, size = f'{place}: the text "{longest["id"]}"', len(longest["text"])
     limits.check(size, limits.TEXT_CHARACTERS, subject, "characters", "Split it into parts.")
     return Corpus(table, "", place, roles, draft.tokens, None, tuple(notes), draft.excluded)
-
-
-def _with_any_trees(corpus: Corpus, source: Source, options: ReadOptions) -> Corpus:
-    """Trees from --trees; or else from a column; or else from files among the texts."""
-    cells = corpus.table.get_column(TREE_COLUMN, default=pl.Series(dtype=pl.String))
-    if options.trees:
-        given = open_source(options.trees, options.encoding)
-        files = [file for file in given.files if holds_trees(file)] or given.files
-        corpus = with_trees(corpus, files, given.place)
-    elif cells.str.starts_with("(").any():
-        rows = zip(corpus.table["id"], cells, strict=True)
-        trees = [tidy_trees(cell or "", f'{source.place}, trees of "{id}"') for id, cell in rows]
-        corpus = replace(corpus, trees=trees)
-    elif not source.single and (files := [file for file in source.files if holds_trees(file)]):
-        corpus = with_trees(corpus, files, source.place)
-    if corpus.trees or not cells.count():
-        corpus = replace(corpus, table=corpus.table.drop(TREE_COLUMN, strict=False))
-    if corpus.tokens is not None:
-        corpus = replace(corpus, tokens=replace(corpus.tokens, trees=corpus.trees))
-    return noting_missing_trees(corpus)
 
 
 def _with_language(corpus: Corpus, given: str | None, stated: str | None) -> Corpus:

@@ -12,6 +12,8 @@ from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import Path, PurePosixPath
 
+from polars.exceptions import PanicException
+
 from l1scope.corpus import limits
 from l1scope.corpus.wording import listed
 from l1scope.errors import L1scopeError
@@ -123,7 +125,7 @@ def reading(place: str, kind: str) -> Iterator[None]:
         yield
     except L1scopeError:
         raise
-    except Exception as error:
+    except (Exception, PanicException) as error:
         cause = getattr(error, "strerror", None) or str(error).partition("\n")[0] or "damaged"
         raise L1scopeError(
             f"{place} cannot be read as {kind}: {cause}. "

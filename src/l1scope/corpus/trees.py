@@ -3,10 +3,13 @@
 import re
 from dataclasses import replace
 
+import polars as pl
+
 from l1scope.corpus import limits
 from l1scope.corpus.corpus import Corpus
 from l1scope.corpus.ids import bare_name, match
-from l1scope.corpus.sources import File
+from l1scope.corpus.options import ReadOptions
+from l1scope.corpus.sources import File, Source, open_source
 from l1scope.corpus.wording import counted, listed, quoted
 from l1scope.errors import L1scopeError
 
@@ -54,7 +57,34 @@ def tidy_trees(brackets: str, place: str, first_line: int = 1) -> str:
     return "\n".join(trees)
 
 
-def with_trees(corpus: Corpus, files: list[File], place: str) -> Corpus:
+def with_any_trees(corpus: Corpus, source: Source, options: ReadOptions) -> Corpus:
+    """Trees from --trees; or else from a column; or else from files among the texts."""
+    cells = corpus.table.get_column(TREE_COLUMN, default=pl.Series(dtype=pl.String))
+    in_column = cells.str.starts_with("(").any()
+    if in_column or not cells.count():
+        corpus = replace(corpus, table=corpus.table.drop(TREE_COLUMN, strict=False))
+    if options.trees:
+        given = open_source(options.trees, options.encoding)
+        files = list(filter(holds_trees, given.files)) or given.files
+        corpus = _with_trees(corpus, files, given.place)
+    elif in_column:
+        rows = zip(corpus.table["id"], cells, strict=True)
+        trees = [tidy_trees(cell or "", f'{source.place}, trees of "{id}"') for id, cell in rows]
+        corpus = replace(corpus, trees=trees)
+    elif files := source.with_suffix(*TREE_SUFFIXES):
+        corpus = _with_trees(corpus, files, source.place)
+    elif files := list(filter(holds_trees, source.files)):
+        # These only look like trees, so they must not keep the texts from being read.
+        try:
+            corpus = _with_trees(corpus, files, source.place)
+        except L1scopeError as error:
+            corpus = corpus.noting(f"Files that look like trees were not used. {error}")
+    if corpus.tokens is not None:
+        corpus = replace(corpus, tokens=replace(corpus.tokens, trees=corpus.trees))
+    return _noting_missing_trees(corpus)
+
+
+def _with_trees(corpus: Corpus, files: list[File], place: str) -> Corpus:
     """The corpus with the trees in these files, each named after a text or naming its texts."""
     found: dict[str, list[str]] = {}
     for file in files:
@@ -71,7 +101,7 @@ def with_trees(corpus: Corpus, files: list[File], place: str) -> Corpus:
     return replace(corpus, trees=trees).noting(f"Constituency trees from {place}.")
 
 
-def noting_missing_trees(corpus: Corpus) -> Corpus:
+def _noting_missing_trees(corpus: Corpus) -> Corpus:
     rows = zip(corpus.table["id"], corpus.table["text"], corpus.trees or (), strict=False)
     lacking = [id for id, text, trees in rows if text.strip() and not trees]
     if not lacking:

@@ -1,5 +1,7 @@
 """A table with a row per text."""
 
+from itertools import filterfalse, islice
+
 from l1scope.corpus.draft import Draft, Format
 from l1scope.corpus.options import ReadOptions
 from l1scope.corpus.sources import Source
@@ -9,7 +11,7 @@ from l1scope.corpus.trees import holds_trees
 
 def _read(source: Source, options: ReadOptions) -> Draft | None:
     named = options.columns.values()
-    files = [file for file in source.files if source.single or not holds_trees(file)]
+    files = list(islice(filterfalse(holds_trees, source.files), 2))
     if len(files) != 1 or not is_table(files[0], named):
         return None
     return Draft(read_table(files[0], named))
