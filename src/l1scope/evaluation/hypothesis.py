@@ -14,7 +14,7 @@ from l1scope.evaluation.sweep import sweep
 from l1scope.features.counts import Counts
 from l1scope.features.encoding import encode
 from l1scope.folds import inner_splits
-from l1scope.grouping.cuts import SC, SC_BVM, TOLERANCE, choose_cutoff
+from l1scope.grouping.cuts import ROUGHEST, SC, SC_BVM, choose_cutoff
 from l1scope.grouping.encodings import Presence
 from l1scope.grouping.logistic import fit_logistic
 from l1scope.grouping.tables import NamedTree
@@ -198,7 +198,7 @@ def _resampled_weights(
     times = np.bincount(np.random.default_rng(seed).integers(count, size=count), minlength=count)
     rows = np.repeat(np.arange(len(writers)), times[writers])
     weights, _ = fit_logistic(
-        matrix[rows], targets[rows], 1, start=scores[rows], tolerance=TOLERANCE
+        matrix[rows], targets[rows], 1, start=scores[rows], tolerance=ROUGHEST
     )
     return weights[:, 0]
 

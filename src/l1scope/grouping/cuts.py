@@ -20,8 +20,9 @@ from l1scope.workers import Workers
 
 BVM, SC, SC_BVM = SETTINGS = ("bvm", "s/c", "s/c+bvm")
 INNER_FOLDS = 3
-# Only the top label counts here, and a closer fit than this hardly ever changes it.
-TOLERANCE = 0.003
+# A rough fit changes the label of an odd text, and that weighs less the more texts there are.
+TOLERANCE_PER_TEXT = 5e-6
+ROUGHEST = 0.02
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,12 +105,13 @@ def _score_split(
     beside = {SC: [matrix[:, :0] for matrix in presence], SC_BVM: presence}
     located = MicroAverages.of(choices).locate(counts)
     known, truth, target_count = targets[split.train], targets[split.test], int(targets.max()) + 1
+    tolerance = min(TOLERANCE_PER_TEXT * len(known), ROUGHEST)
     points: dict[str, list[tuple[int, int, int]]] = {setting: [] for setting in settings}
     latest: dict[str, np.ndarray] = {}
 
     def score(setting: str, groups: int, train: csr_array, test: csr_array) -> None:
         weights, intercepts = fit_logistic(
-            train, known, target_count, start=latest.get(setting), tolerance=TOLERANCE
+            train, known, target_count, start=latest.get(setting), tolerance=tolerance
         )
         latest[setting] = train @ weights + intercepts
         correct = ((test @ weights + intercepts).argmax(axis=1) == truth).sum()
