@@ -24,7 +24,7 @@ FINDINGS_NAMED = 3
 
 
 def answer(results: Results) -> list[str]:
-    """What the run found: any caveat that stands above it, each step's answer, then the cautions."""
+    """Any caveat that stands above the results, each step's answer, then the cautions."""
     caveat = [results.record.caveat] if results.record.caveat else []
     found = [sentence for sentences in answers(results).values() for sentence in sentences]
     return [*caveat, *found, *cautions(results)]
@@ -134,10 +134,7 @@ def _audit(audit: Audit, *, alone: bool) -> list[str]:
         [finding.message for finding in audit.findings if finding.severity == severity]
         for severity in ("serious", "warning")
     )
-    tally = (
-        f"The audit of the corpus found {counted(len(serious), 'serious problem')} and gives "
-        f"{counted(len(warnings), 'warning')}."
-        if serious or warnings
-        else "The audit of the corpus found nothing that would mislead."
-    )
+    problems = counted(len(serious), "serious problem") if serious else "no serious problem"
+    warned = counted(len(warnings), "warning") if warnings else "no warning"
+    tally = f"The audit of the corpus finds {problems}, and gives {warned}."
     return [tally, *serious, *(warnings if alone else [])]

@@ -43,9 +43,29 @@ def write_folder(
     check_folder(folder)
     files = {"results.json": summary_json(results).encode()}
     files["methods.md"] = methods_markdown(results).encode()
+    if not tables_only:
+        files |= _for_reading(results, excerpts)
     files |= {f"tables/{stem}.csv": b"".join(csv_parts(table)) for stem, table in tables.items()}
     try:
         replace_files(folder, files, RESERVED)
     except OSError as error:
         raise cannot_write(folder, error) from error
     return [folder / name for name in files]
+
+
+def _for_reading(results: Results, excerpts: bool) -> dict[str, bytes]:
+    """The page, the workbook and the figures, whose libraries are slow to import."""
+    from vl_convert import svg_to_pdf
+
+    from l1scope.report.charts import figures
+    from l1scope.report.page import report_page
+    from l1scope.report.workbook import workbook
+
+    drawn = figures(results)
+    files = {
+        "report.html": report_page(results, drawn, excerpts).encode(),
+        "tables.xlsx": workbook(results.tables(excerpts=excerpts)),
+    }
+    for stem, svg in drawn.items():
+        files |= {f"figures/{stem}.svg": svg.encode(), f"figures/{stem}.pdf": svg_to_pdf(svg)}
+    return files

@@ -25,8 +25,8 @@ class Record:
     `step` is the command's name, and `command` the line that reruns it. `fingerprint` is the
     SHA-256 of the texts and metadata that were used. `columns` gives the source's column for each
     role. `excluded` has `id, reason` for every text left out. `pipeline` is None if nothing was
-    annotated. `versions` maps packages to their versions, l1scope first. `notes` are sentences about
-    what was chosen or noticed, and `caveat` is one that must stand above any result.
+    annotated. `versions` maps packages to their versions, l1scope first. `notes` are sentences
+    about what was chosen or noticed, and `caveat` is one that must stand above any result.
     """
 
     step: str
@@ -78,6 +78,11 @@ class Results:
         record = self.record
         sizes = f"{counted(record.texts, 'text')}, {counted(len(record.labels), 'label')}"
         return f"<Results for {record.source} ({sizes}): {', '.join(self._parts())}>"
+
+    def _repr_html_(self) -> str:
+        from l1scope.report.page import notebook_page
+
+        return notebook_page(self)
 
     def _parts(self) -> dict[str, Audit | Evaluation | GroupStudy | Contrasts]:
         names = ("evaluation", "contrasts", "groups", "audit")

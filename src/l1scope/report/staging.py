@@ -22,7 +22,7 @@ STAGE = ".l1scope-writing-"
 
 def make_ready(folder: Path, names: Iterable[str]) -> None:
     """Clear up after a killed run, and refuse a folder in which `names` cannot be ours."""
-    names = set(names)
+    names = {*names, *_manifest(folder)}
     for place in {(folder / name).parent for name in names}:
         check_writable(place)
     for stage in folder.glob(f"{STAGE}[0-9]*"):

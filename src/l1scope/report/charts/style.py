@@ -1,0 +1,115 @@
+"""What all charts share. No meaning rests on hue alone: lines differ in dash, points in shape."""
+
+import json
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import altair as alt
+import polars as pl
+import vl_convert
+
+Chart = alt.Chart | alt.LayerChart | alt.FacetChart | alt.ConcatChart
+
+INK, GREY, FAINT = "#1d2329", "#66707a", "#e6e9ec"
+# From Okabe and Ito's palette for colour-blind readers.
+BLUE, ORANGE = "#0072b2", "#d55e00"
+COLOURS = [BLUE, ORANGE, INK, "#009e73", "#cc79a7", "#e69f00", "#56b4e9", GREY]
+DASHES = [[1, 0], [6, 3], [2, 2], [8, 2, 2, 2], [12, 3]]
+SHAPES = ["circle", "square", "triangle-up", "diamond", "cross", "triangle-down"]
+ROW = 21
+
+_TEXT = {"labelFontSize": 12, "labelColor": INK, "titleFontSize": 12, "titleFontWeight": "normal"}
+_CONFIG = {
+    "font": "Liberation Sans, Arial, Helvetica, sans-serif",
+    "aria": False,
+    "view": {"stroke": None},
+    "axis": _TEXT | {"gridColor": FAINT, "titleColor": GREY, "titlePadding": 8, "labelLimit": 330},
+    "axisDiscrete": {"ticks": False, "domain": False, "labelPadding": 6},
+    "legend": _TEXT | {"orient": "top", "title": None, "columns": 4, "labelLimit": 300},
+    "header": _TEXT | {"title": None, "labelLimit": 200},
+    "title": {"fontSize": 12, "anchor": "start", "color": INK},
+    "text": {"fontSize": 11, "color": INK},
+}
+_NOT_IN_XML = re.compile("[\x00-\x1f\ufffe\uffff]")
+
+
+def svg_of(chart: Chart) -> str:
+    spec = chart.to_dict(validate=False) | {"config": _CONFIG}
+    return _NOT_IN_XML.sub(" ", vl_convert.vegalite_to_svg(spec, allowed_base_urls=[]))
+
+
+def chart_of(table: pl.DataFrame) -> alt.Chart:
+    return alt.Chart({"values": json.loads(table.write_json())})
+
+
+def percent(channel: Any, field: str, title: str | None, **scale: Any) -> Any:
+    axis = {"format": ".3~p", "tickCount": 6}
+    return channel(f"{field}:Q", title=title, axis=axis, scale=scale)
+
+
+def series(field: str, names: Sequence[str]) -> dict[str, Any]:
+    """The channels that tell the named series apart."""
+    styles = {"color": COLOURS, "strokeDash": DASHES, "shape": SHAPES}
+    return {
+        channel: {"field": field, "type": "nominal", "scale": {"domain": names, "range": values}}
+        for channel, values in styles.items()
+    }
+
+
+def marked_lines(chart: alt.Chart, field: str, names: Sequence[str]) -> alt.LayerChart:
+    style = series(field, names)
+    dashes = style["strokeDash"] | {"legend": None}
+    lines = chart.mark_line(strokeWidth=1.5).encode(color=style["color"], strokeDash=dashes)
+    points = chart.mark_point(filled=True, opacity=1, size=34)
+    return alt.layer(lines, points.encode(color=style["color"], shape=style["shape"]))
+
+
+def estimates(table: pl.DataFrame, title: str) -> alt.LayerChart:
+    """A dot for each row of `name, value, low, high, main`, with its interval and its value."""
+    table = table.with_columns(end=pl.max_horizontal("value", "high"))
+    top = min(1.0, 1.1 * max(0.05, *table["end"]))
+    rows = chart_of(table).encode(
+        y=alt.Y("name:N", title=None, scale={"domain": table["name"].to_list()}).axis(grid=True),
+        color=alt.Color("main:N", legend=None).scale(domain=[True, False], range=[BLUE, GREY]),
+    )
+
+    def x(field: str) -> alt.X:
+        return percent(alt.X, field, title, domain=[0, top])
+
+    return alt.layer(
+        rows.mark_rule(strokeWidth=2).encode(x=x("low"), x2="high:Q"),
+        rows.mark_circle(size=70, opacity=1).encode(x=x("value")),
+        rows.mark_text(align="left", dx=8).encode(
+            x=x("end"), text=alt.Text("value:Q", format=".1%"), color=alt.value(INK)
+        ),
+    ).properties(width=430, height=ROW * table.height)
+
+
+def heat_map(
+    cells: pl.DataFrame,
+    rows: Sequence[str],
+    columns: Sequence[str],
+    titles: tuple[str | None, str | None] = (None, None),
+    darkest: float = 1.0,
+) -> alt.LayerChart:
+    """`row, column, share, text`, in one hue that darkens with the share."""
+    width = max(20, min(64, 520 // len(columns)))
+    crowded = 6.5 * max(map(len, columns)) > width
+    slant = {"labelAngle": -45, "labelAlign": "left"} if crowded else {"labelAngle": 0}
+    base = chart_of(cells.with_columns(dark=pl.col("share") > 0.6 * darkest)).encode(
+        x=alt.X("column:N", title=titles[1], scale={"domain": columns}).axis(
+            orient="top", labelLimit=150, **slant
+        ),
+        y=alt.Y("row:N", title=titles[0], scale={"domain": rows}),
+    )
+    shades = alt.Scale(domain=[0, darkest], range=["#f4f7fa", "#08467d"], interpolate="lab")
+    return alt.layer(
+        base.mark_rect(stroke="white").encode(fill=alt.Fill("share:Q", scale=shades, legend=None)),
+        base.mark_text(fontSize=11 if width > 26 else 9).encode(
+            text="text:N",
+            color=alt.Color("dark:N", legend=None).scale(
+                domain=[True, False], range=["white", INK]
+            ),
+        ),
+    ).properties(width=width * len(columns), height=max(18, min(36, 260 // len(rows))) * len(rows))

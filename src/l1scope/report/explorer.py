@@ -1,0 +1,53 @@
+"""What the page's script needs to cut the dendrogram anywhere, and to describe the groups."""
+
+import numpy as np
+import polars as pl
+
+from l1scope.evaluation.groups import GroupStudy
+
+# These bound the page, whatever the size of the corpus.
+MOST_LEAVES, MOST_COUNTS = 5_000, 200_000
+
+
+def explorer(study: GroupStudy, excerpts: bool) -> dict[str, object]:
+    """Each leaf has its `counts` as a flat run of column, label and count."""
+    leaf, column = ("variant", "variable") if study.transposed else ("variable", "variant")
+    choices = study.choices.rename({leaf: "leaf", column: "column"})
+    leaves = _frequent(study.leaves, choices)
+    choices = choices.join(leaves, "leaf", how="semi", maintain_order="left")
+    columns = choices["column"].unique().sort()
+    codes = pl.concat_list(
+        pl.col("column").cast(pl.Enum(columns)).to_physical(),
+        pl.col("label").cast(pl.Enum(study.labels)).to_physical(),
+        "count",
+    )
+    counts = choices.select("leaf", counts=codes).explode("counts").group_by("leaf").agg("counts")
+    leaves = leaves.join(counts, "leaf", maintain_order="left")
+    examples = study.examples.select(leaf, "feature", "label", "id", "left", "match", "right")
+    return {
+        "noun": "verb"
+        if study.view.startswith(("frames", "subjects")) and leaf == "variable"
+        else leaf,
+        "transposed": study.transposed,
+        "cutoff": study.cutoff,
+        "labels": study.labels,
+        "columns": columns.to_list(),
+        "leaves": leaves.select(
+            name="leaf", joinsAt="joins_at", occurrences="occurrences", counts="counts"
+        ).to_dicts(),
+        "leftOut": study.leaves.height - leaves.height,
+        "sweep": study.sweep.drop_nulls("cutoff").select("setting", "cutoff", "accuracy").rows(),
+        "examples": examples.rows() if excerpts else [],
+    }
+
+
+def _frequent(leaves: pl.DataFrame, choices: pl.DataFrame) -> pl.DataFrame:
+    """The most frequent leaves, which part at every cut-off just as they do in the whole tree."""
+    ranked = leaves.join(choices.group_by("leaf").len(), "leaf").sort(
+        "occurrences", "position", descending=[True, False]
+    )
+    fits = pl.col("len").cum_sum() - pl.col("len") < MOST_COUNTS
+    kept = ranked.filter(fits).head(MOST_LEAVES)["position"].sort().to_numpy()
+    # Two leaves join at the highest of the joins between them.
+    joins = np.maximum.reduceat(leaves["joins_at"].to_numpy()[: kept[-1] + 1], [0, *kept[:-1] + 1])
+    return leaves[kept].with_columns(joins_at=np.append(0.0, joins[1:]))
