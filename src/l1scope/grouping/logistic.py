@@ -11,6 +11,8 @@ from scipy.sparse import csr_array
 
 LANES = 4
 MOST_PASSES = 300
+# Beyond this many texts, they are visited in runs of neighbours, which memory serves much faster.
+MOST_RUNS = 4096
 # With nothing to start from, every text is taken to be well classified, so the weights start small.
 FIRST_MARGIN = 6.0
 
@@ -32,6 +34,11 @@ def fit_logistic(
     `start` is a guess at those log-odds, and `tolerance` is roughly the error left in them.
     """
     matrix = csr_array(matrix)
+    if len(labels) >= MOST_RUNS:
+        # Runs of like texts, as in a corpus sorted by label, would double the number of passes.
+        order = np.random.default_rng(0).permutation(len(labels))
+        matrix, labels = matrix[order], labels[order]
+        start = None if start is None else start[order]
     rows = (
         matrix.indptr.astype(np.uint64),
         matrix.indices.astype(np.int32, copy=False).view(np.uint32),
@@ -69,9 +76,10 @@ def _descend(
             wrong[text, lane] = 1 / (1 + np.exp(margins[text, lane]))
             change[lane] = C * signs[text, lane] * wrong[text, lane]
         _add_row(rows, text, change, weights)
-    order, state = np.arange(len(signs)), 1
+    order: np.ndarray = np.empty(len(signs), dtype=np.int64)
+    state = 1
     for _ in range(MOST_PASSES):
-        state, error = _shuffle(order, state), 0.0
+        state, error = _reorder(order, state), 0.0
         for text in order:
             scores = _scores(rows, text, weights)
             for lane in range(LANES):
@@ -116,12 +124,18 @@ def _add_row(rows: Rows, text: int, times: np.ndarray, weights: np.ndarray) -> N
 
 
 @njit(inline="always")
-def _shuffle(order: np.ndarray, state: int) -> int:
-    """Shuffle with Lehmer's generator, whose state is ours alone, so that every run is alike."""
-    for place in range(1, len(order)):
+def _reorder(order: np.ndarray, state: int) -> int:
+    """Fill in the texts by shuffled runs. The generator is Lehmer's, so that every fit is alike."""
+    length, filled = 1 + len(order) // MOST_RUNS, 0
+    runs: np.ndarray = np.arange(0, len(order), length)
+    for place in range(1, len(runs)):
         state = state * 48271 % 2147483647
         other = state * (place + 1) >> 31
-        order[place], order[other] = order[other], order[place]
+        runs[place], runs[other] = runs[other], runs[place]
+    for run in runs:
+        for text in range(run, min(run + length, len(order))):
+            order[filled] = text
+            filled += 1
     return state
 
 
