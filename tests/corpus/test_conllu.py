@@ -41,7 +41,7 @@ PARSED = conllu(r"""
 
 @pytest.mark.parametrize("name", ["x.conllu", "x.txt.parsed.txt"])
 def test_words_have_their_places_in_the_rebuilt_text(file, name):
-    corpus = read(file(name, PARSED.replace("\n", "\r\n")), ReadOptions(language="it"))
+    corpus = read(file(name, PARSED.replace("\n", " \r\n")), ReadOptions(language="it"))
     tokens = corpus.tokens
     assert corpus.table.select("id", "label", "text").rows() == [
         ("a", "German", "Vengo del mare. \nSì!"),
@@ -90,6 +90,11 @@ def test_an_id_that_every_file_has_gives_way_to_the_file_names(folder):
 def test_a_malformed_line_is_named(folder, lines, message):
     with pytest.raises(L1scopeError, match=rf"bad\.conllu, {message}"):
         read(folder({"good.conllu": SENTENCE, "bad.conllu": SENTENCE + conllu(lines)}))
+
+
+def test_a_comment_cannot_be_the_text(file):
+    with pytest.raises(L1scopeError, match="Leave out --text"):
+        read(file("x.conllu", PARSED), ReadOptions(text="l1"))
 
 
 def test_trees_come_from_comments(file):

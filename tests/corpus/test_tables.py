@@ -49,7 +49,11 @@ def parquet():
 RECORDS = [dict(zip(HEADER, row, strict=True)) for row in ROWS]
 JSON_LINES = "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in RECORDS)
 TITLED = [["Essays, spring term"], [], HEADER, ROWS[0], [""] * 5, *ROWS[1:], []]
-UNTIDY = [[" ID", "L1 ", "Writer", "LEVEL", "Text"], *ROWS[:3], ["a ", " FRANÇAIS", *ROWS[3][2:]]]
+UNTIDY = [
+    [" ID", "L1 ", "Writer", "LEVEL", "Text"],
+    *ROWS[:3],
+    ["a ", " FRANÇAIS\x1f\u200b", *ROWS[3][2:]],
+]
 FORMS = {
     "plain.csv": delimited(),
     "semicolons.csv": delimited(delimiter=";"),
@@ -75,6 +79,7 @@ FORMS = {
     "plain.xlsx": workbook([HEADER, *ROWS]),
     "titled.xlsx": workbook([["Read me first"]], TITLED, []),
     "numbers.xlsx": workbook([HEADER, *ROWS[:2], [1, *ROWS[2][1:]], ROWS[3]]),
+    "crlf.xlsx": workbook([[cell.replace("\n", "\r\n") for cell in r] for r in (HEADER, *ROWS)]),
     "plain.parquet": parquet(),
 }
 

@@ -14,7 +14,7 @@ AWKWARD = st.sampled_from(
     [*'a_#=|\\" \n\t\r\x00\x1b\x85\xa0\u2028\ufeff\u0301é語', "\\n", "# newdoc", ".txt", "\n\n"]
 )
 TEXT = st.lists(AWKWARD | st.characters(codec="utf-8"), max_size=12).map("".join)
-EXTRA = st.sampled_from(["fold", "sent_id", "a = b", "newdoc", "prompt"])
+EXTRA = st.sampled_from(["self", "sent_id", "a = b", "newdoc", "prompt"])
 ROWS = st.lists(
     st.builds(
         dict.__or__, st.fixed_dictionaries(dict.fromkeys(ROLES, TEXT)), st.dictionaries(EXTRA, TEXT)

@@ -9,6 +9,8 @@ from l1scope.corpus.options import ReadOptions
 from l1scope.corpus.wording import counted, listed, quoted
 from l1scope.errors import L1scopeError
 
+_BLANK = r"[\s\x00-\x1f\u200b\ufeff]"
+
 
 def tidy_text(cells: pl.Expr) -> pl.Expr:
     return cells.fill_null("").str.replace_all(r"\r\n?", "\n").str.normalize("NFC")
@@ -16,11 +18,7 @@ def tidy_text(cells: pl.Expr) -> pl.Expr:
 
 def tidy_value(cells: pl.Expr) -> pl.Expr:
     """A value without stray spaces, visible or not; a blank one is missing."""
-    return (
-        tidy_text(cells)
-        .str.replace_all(r"^[\s\u200b\ufeff]+|[\s\u200b\ufeff]+$", "")
-        .replace("", None)
-    )
+    return tidy_text(cells).str.replace_all(f"^{_BLANK}+|{_BLANK}+$", "").replace("", None)
 
 
 def folded(value: str) -> str:

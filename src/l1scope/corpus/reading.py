@@ -116,7 +116,8 @@ def _with_roles(draft: Draft, options: ReadOptions, place: str, labelled: bool) 
                 kept_as = DISPLACED + kept_as
             cells[kept_as] = pl.col(name)
     table = draft.table.select(
-        **{n: tidy_text(c) if n == "text" else tidy_value(c) for n, c in cells.items()}
+        (tidy_text if name == "text" else tidy_value)(column).alias(name)
+        for name, column in cells.items()
     )
     if draft.tokens is not None:
         # The spans of supplied tokens count the characters as they are.

@@ -84,7 +84,7 @@ def _tokens(lines: list[Line], place: str) -> tuple[list[_Token], list[tuple[int
     """The sentence's stretches of text, and the line and cells of each of its words."""
     tokens, rows, covered = list[_Token](), list[tuple[int, list[str]]](), 0
     for line, content in lines:
-        cells = content.split("\t")
+        cells = content.rstrip().split("\t")
         if len(cells) != 10:
             problem = f"CoNLL-U has 10 columns separated by tabs, and this line has {len(cells)}"
             raise _malformed(place, line, problem)

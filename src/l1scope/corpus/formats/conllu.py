@@ -17,6 +17,7 @@ from l1scope.corpus.options import ReadOptions
 from l1scope.corpus.sources import File, Source
 from l1scope.corpus.tables import of_records
 from l1scope.corpus.trees import TREE_COLUMN
+from l1scope.errors import L1scopeError
 from l1scope.tokens import Layer, Tokens
 
 _FIRST_WORD = re.compile(r"^1\t(?:[^\t\n]+\t){5}(?:\d+|_)(?:\t[^\t\n]+){3}$", re.MULTILINE)
@@ -29,6 +30,10 @@ def _read(source: Source, options: ReadOptions) -> Draft | None:
         files = [f for f in source.with_suffix(".txt") if _FIRST_WORD.search(f.text[:20_000])]
     if not files:
         return None
+    if options.text not in (None, "text"):
+        raise L1scopeError(
+            f"{source.place} is CoNLL-U, whose words are the text. Leave out --text."
+        )
     found, parts = list[tuple[int, Document]](), list[Tokens]()
     for batch in _batches(files):
         texts, words = zip(*((d.text, d.words) for _, d in batch), strict=True)
