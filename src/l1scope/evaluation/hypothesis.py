@@ -92,9 +92,10 @@ def study_hypothesis(
     patterns = table.group_by(table.columns[:5], maintain_order=True).agg(
         pl.col(tree.roles[1], "weight").filter(is_pattern).first()
     )
+    larger_side = np.bincount(targets).max() / len(targets)
     notes = [
-        f"These groups and weights were fitted on the same labels, which flatters them. Calling "
-        f"every text {focus}, or none, is right for {max(targets.mean(), 1 - targets.mean()):.1%}."
+        "These groups and weights were fitted on the same labels, which flatters them.",
+        f"Always guessing the larger side is right for {larger_side:.1%} of the texts.",
     ]
     try:
         confirmation = _confirm(design, counts, tree, best, targets, cutoff, workers)
