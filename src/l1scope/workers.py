@@ -1,10 +1,15 @@
 """Where work runs: this machine's cores or a Dask cluster, behind one `map`."""
 
+import os
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
+from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import TypeVar
 
+from threadpoolctl import threadpool_limits
+
+from l1scope.cluster import connected, on_cluster
 from l1scope.errors import L1scopeError
 
 Item = TypeVar("Item")
@@ -12,8 +17,6 @@ Result = TypeVar("Result")
 
 # Called with the name of a step, the parts done and the parts in all.
 Progress = Callable[[str, int, int], None]
-
-CONNECT_SECONDS = 5
 
 
 @dataclass(frozen=True)
@@ -30,9 +33,14 @@ class Workers:
 
     @property
     def cores(self) -> int:
-        from joblib import cpu_count
+        usable = os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else None
+        return self.jobs or (len(usable) if usable else os.cpu_count() or 1)
 
-        return self.jobs or cpu_count()
+    def check(self) -> None:
+        """Refuse, before any work, a cluster that cannot be reached."""
+        if self.scheduler:
+            with connected(self.scheduler):
+                pass
 
     def map(
         self,
@@ -47,8 +55,6 @@ class Workers:
         Local tasks run in threads, or in processes if they hold the interpreter's lock. BLAS gets
         one thread per task, so no sum depends on the number of jobs.
         """
-        from threadpoolctl import threadpool_limits
-
         if not items:
             return
         report = self.progress if step else None
@@ -64,7 +70,7 @@ class Workers:
         self, task: Callable[[Item], Result], items: Sequence[Item], processes: bool
     ) -> Iterator[Result]:
         if self.scheduler:
-            return _on_cluster(task, items, self.scheduler)
+            return on_cluster(task, items, self.scheduler)
         cores = min(self.cores, len(items))
         if cores == 1:
             return map(task, items)
@@ -76,7 +82,14 @@ def _in_threads(
 ) -> Iterator[Result]:
     pool = ThreadPoolExecutor(cores)
     try:
-        yield from pool.map(task, items)
+        # Few tasks run ahead, since their results may be large and wait in memory.
+        running: deque[Future[Result]] = deque()
+        for item in items:
+            running.append(pool.submit(task, item))
+            if len(running) >= 2 * cores:
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
 
@@ -95,9 +108,3 @@ def _in_processes(
             "A worker process was killed, most often for want of memory. Run the command again, "
             "with a smaller --jobs; texts that are already annotated are kept."
         ) from error
-
-
-def _on_cluster(
-    task: Callable[[Item], Result], items: Sequence[Item], scheduler: str
-) -> Iterator[Result]:
-    raise NotImplementedError

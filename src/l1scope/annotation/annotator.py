@@ -9,6 +9,7 @@ from l1scope.annotation.cache import AnnotationCache
 from l1scope.annotation.packing import unpack
 from l1scope.annotation.pipelines import SUPPLIED, SURFACE, Pipeline, choose_pipeline, folder_of
 from l1scope.corpus.corpus import Corpus
+from l1scope.errors import L1scopeError
 from l1scope.tokens import Tokens, batches
 from l1scope.workers import Workers
 
@@ -27,12 +28,21 @@ class Annotation:
     notes: tuple[str, ...] = ()
 
 
-def annotate(corpus: Corpus, workers: Workers, pipeline: str | Path | None = None) -> Annotation:
+def annotate(
+    corpus: Corpus, workers: Workers, pipeline: str | Path | Pipeline | None = None
+) -> Annotation:
     """Annotate the texts that need it. Supplied annotation is used as it is."""
     if corpus.tokens is not None:
+        if pipeline not in (None, SUPPLIED):
+            raise L1scopeError(
+                f"{corpus.source} comes annotated, and is never parsed again. Leave out "
+                "--pipeline, or first export the plain texts to a .jsonl file."
+            )
         tokens = replace(corpus.tokens, trees=corpus.trees, language=corpus.language)
         return Annotation(tokens, SUPPLIED)
-    chosen = choose_pipeline(corpus.language, pipeline)
+    chosen = (
+        pipeline if isinstance(pipeline, Pipeline) else choose_pipeline(corpus.language, pipeline)
+    )
     texts, cache = corpus.texts, AnnotationCache(chosen)
     distinct = list(dict.fromkeys(texts))
     packed = cache.get(distinct)

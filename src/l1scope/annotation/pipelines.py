@@ -13,13 +13,10 @@ from l1scope.files import cache_folder, cannot_write
 
 VERSION = "3.8.0"
 CHANNEL = "conda-forge"
-LANGUAGES = {
-    "ca": "Catalan", "da": "Danish", "de": "German", "el": "Greek", "en": "English",
-    "es": "Spanish", "fi": "Finnish", "fr": "French", "hr": "Croatian", "it": "Italian",
-    "ja": "Japanese", "ko": "Korean", "lt": "Lithuanian", "mk": "Macedonian", "nb": "Norwegian",
-    "nl": "Dutch", "pl": "Polish", "pt": "Portuguese", "ro": "Romanian", "ru": "Russian",
-    "sl": "Slovenian", "sv": "Swedish", "uk": "Ukrainian", "zh": "Chinese",
-}  # fmt: skip
+LANGUAGES = (
+    "ca", "da", "de", "el", "en", "es", "fi", "fr", "hr", "it", "ja", "ko", "lt", "mk", "nb", "nl",
+    "pl", "pt", "ro", "ru", "sl", "sv", "uk", "zh",
+)  # fmt: skip
 # What these languages' tokenisers and lemmatisers import, which is too large to install for all.
 ALSO_NEEDED = {
     "ja": "sudachipy sudachidict-core",

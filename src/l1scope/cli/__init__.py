@@ -1,0 +1,22 @@
+"""The command line: a thin layer over the Python API, and the only code that prints."""
+
+import sys
+
+from l1scope.cli.commands import app
+from l1scope.errors import L1scopeError
+
+UNUSABLE_INPUT = 2
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        # A console with an old code page must not stop a run at the first letter that it lacks.
+        stream.reconfigure(errors="replace")  # type: ignore[union-attr]
+    try:
+        app(prog_name="l1scope")
+    except (L1scopeError, MemoryError) as error:
+        from l1scope.cli.terminal import complain
+
+        memory = "The machine ran out of memory. Use a smaller --jobs, or fewer texts."
+        complain(memory if isinstance(error, MemoryError) else str(error))
+        sys.exit(UNUSABLE_INPUT)

@@ -1,11 +1,14 @@
 """The design of an experiment: which texts are fitted on and which are scored."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from l1scope.corpus.corpus import Corpus
+from l1scope.evaluation.metrics import Scored
 from l1scope.folds import Split
+from l1scope.models.trials import Trial
 from l1scope.tokens import Tokens
 
 
@@ -32,3 +35,18 @@ class Design:
     @property
     def labels(self) -> list[str]:
         return self.corpus.labels
+
+    @property
+    def first_repeat(self) -> list[Split]:
+        return [split for split in self.splits if split.repeat == 1]
+
+    def trial(self, splits: Sequence[Split] | None = None) -> Trial:
+        """The true labels, in the design's own splits or in others."""
+        settings = len(self.labels), self.groups, self.seed
+        return Trial(splits or self.splits, self.label_of[None], *settings)
+
+    def scored(self, splits: Sequence[Split]) -> Scored:
+        """The test rows of these splits, end to end."""
+        rows = np.concatenate([split.test for split in splits])
+        repeats = np.concatenate([np.full(len(split.test), split.repeat - 1) for split in splits])
+        return Scored(self.label_of[rows], len(self.labels), self.groups[rows], repeats)

@@ -21,6 +21,13 @@ def word_list(tokens: Tokens) -> frozenset[str] | None:
     return tokens.function_words or bundled("function-words", tokens.language)
 
 
+def describe_function_words(tokens: Tokens) -> str:
+    listed = word_list(tokens)
+    if listed is None:
+        return "the words tagged as one of the closed classes"
+    return f"the {len(listed)} of {'a supplied' if tokens.function_words else 'the bundled'} list"
+
+
 def is_function_word(tokens: Tokens) -> np.ndarray:
     listed = word_list(tokens)
     if listed is None:

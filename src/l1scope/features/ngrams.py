@@ -83,7 +83,7 @@ FAMILIES: dict[str, tuple[Callable[[Tokens], Column], str, tuple[Layer, ...]]] =
     "words": (words, "lower-cased words", ()),
     "lemmas": (lemmas, "lemmas", (Layer.LEMMAS,)),
     "upos": (simple_tags, "simple part-of-speech tags", (Layer.TAGS,)),
-    "tags": (fine_tags, "the language's own part-of-speech tags", (Layer.TAGS,)),
+    "tags": (fine_tags, "language-specific part-of-speech tags", (Layer.TAGS,)),
     "morphology": (tags_with_morphology, "tags with their morphology", (Layer.TAGS,)),
     "open-class": (open_classes_as_tags, "words, with content words as tags", (Layer.TAGS,)),
     "shapes": (shapes, "case and punctuation shapes", ()),

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from l1scope.errors import unknown
+from l1scope.errors import L1scopeError, unknown
 from l1scope.features import (
     characters,
     complexity,
@@ -14,6 +14,7 @@ from l1scope.features import (
     rules,
     subjects,
 )
+from l1scope.features.counted import counted
 from l1scope.features.function_words import function_word_view
 from l1scope.features.view import Measures, View
 from l1scope.files import read_toml
@@ -30,7 +31,7 @@ _FAMILY_NAME = re.compile(rf"({'|'.join(FAMILIES)})(?:-(\d+))?(?:-(\d+))?")
 _LISTED = (
     "words words-2 lemmas function-words function-words-2 upos-1 upos-2 upos-3 tags-1-3 "
     "morphology morphology-2 morphology-3 open-class-1-3 shapes-1-4 characters-1-4 "
-    "characters-5-8 spelling-1-4"
+    "characters-6 characters-5-8 spelling-1-4"
 )
 
 
@@ -64,7 +65,19 @@ def find_view(name: str) -> View | Measures:
         from l1scope.features.variables import variable_view
 
         return variable_view(read_toml(Path(name)), name)
+    if name.endswith("-counted"):
+        return counted(find_countable_view(name.removesuffix("-counted")))
     view = VIEWS.get(name) or _family_view(name)
     if view is None:
         raise unknown("view", name, VIEWS)
+    return view
+
+
+def find_countable_view(name: str) -> View:
+    view = find_view(name)
+    if isinstance(view, Measures):
+        raise L1scopeError(
+            f'The view "{name}" measures whole texts, so it has no occurrences to list or count. '
+            f"`l1scope export --view {name}` gives each text's values."
+        )
     return view

@@ -1,0 +1,3 @@
+from l1scope.cli import main
+
+main()

@@ -1,0 +1,219 @@
+"""The commands. Each passes its options to the function of the same name in the Python API."""
+
+import sys
+from pathlib import Path, PurePosixPath
+from typing import Annotated, Any
+
+from typer import Argument, Option, Typer
+
+import l1scope
+from l1scope.cli.options import CORPUS, FOLDER, READING, RUNNING, SELECTING, SPLITTING, sharing
+
+app = Typer(
+    help="Native language identification and learner-corpus research. Start with `study`.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+
+Corpus = Annotated[str, Argument(help="A table, CoNLL-U file, folder or zip.")]
+Folder = Annotated[str, Option("-o", "--out", metavar="DIR", help="The folder for the results.")]
+File = Annotated[str, Option("-o", "--out", metavar="FILE", help="The file to write.")]
+MaybeFile = Annotated[str | None, Option("-o", "--out", metavar="FILE", help="The file to write.")]
+Cutoff = Annotated[float | None, Option(metavar="R", help="Cut the dendrogram at this height.")]
+Focus = Annotated[str | None, Option(metavar="LABEL", help="The one label to look at.")]
+Against = Annotated[list[str] | None, Option(metavar="A,B", help="The labels to compare with.")]
+_SYSTEM = "A name from `l1scope list systems`, or a TOML file."
+_VIEW = "A name from `l1scope list views`, or a TOML file."
+
+
+def _call(name: str, *arguments: Any, **options: Any) -> Any:
+    from l1scope.cli.terminal import progress_bar
+
+    given = {option: value for option, value in options.items() if value is not None}
+    with progress_bar() as progress:
+        return getattr(l1scope, name)(*arguments, **given, progress=progress)
+
+
+def _analyse(name: str, corpus: str | None, out: str, **options: Any) -> None:
+    from l1scope.cli.terminal import say
+
+    results = _call(name, corpus, out, **options)
+    from l1scope.report.answer import answer
+
+    say([*results.record.notes, *(results.evaluation.notes if results.evaluation else ())], "dim")
+    say(["", *answer(results), ""])
+    say([f"Results: {out if options['tables_only'] else Path(out, 'report.html')}"], "bold")
+
+
+@app.command()
+@sharing(CORPUS + SPLITTING + FOLDER)
+def study(
+    out: Folder,
+    corpus: Annotated[str | None, Argument(help="Leave it out for the bundled sample.")] = None,
+    **options: Any,
+) -> None:
+    """The main job: how well the L1 can be told, whether that is topic, and what differs."""
+    _analyse("study", corpus, out, **options)
+
+
+@app.command()
+@sharing(CORPUS + FOLDER)
+def audit(corpus: Corpus, out: Folder, **options: Any) -> None:
+    """What is in the corpus, and what would mislead."""
+    _analyse("audit", corpus, out, **options)
+
+
+@app.command()
+@sharing(CORPUS + SPLITTING + FOLDER)
+def evaluate(
+    corpus: Corpus,
+    out: Folder,
+    system: Annotated[
+        list[str] | None, Option(metavar="NAME", help=f"{_SYSTEM} Repeatable.")
+    ] = None,
+    confounds: Annotated[bool, Option("--confounds", help="Check whether it is topic.")] = False,
+    cutoff: Cutoff = None,
+    curve: Annotated[str | None, Option(metavar="MEMBER", help="Trace accuracy over C.")] = None,
+    **options: Any,
+) -> None:
+    """Cross-validate one or more systems on the same folds."""
+    own = {"system": system, "confounds": confounds, "cutoff": cutoff, "curve": curve}
+    _analyse("evaluate", corpus, out, **own, **options)
+
+
+@app.command()
+@sharing(CORPUS + SPLITTING + FOLDER)
+def groups(
+    corpus: Corpus,
+    out: Folder,
+    view: Annotated[str, Option(metavar="NAME", help=_VIEW)] = "frames",
+    cutoff: Cutoff = None,
+    distance: Annotated[str, Option(help="euclidean, manhattan or hellinger.")] = "euclidean",
+    transposed: Annotated[bool, Option("--transposed", help="Group the variants.")] = False,
+    focus: Focus = None,
+    against: Against = None,
+    **options: Any,
+) -> None:
+    """Group the verbs, or other variables, that the L1s use alike (Bykh and Meurers 2016)."""
+    own = {"view": view, "cutoff": cutoff, "distance": distance, "transposed": transposed}
+    _analyse("groups", corpus, out, focus=focus, against=against, **own, **options)
+
+
+@app.command()
+@sharing(CORPUS + FOLDER)
+def contrast(
+    corpus: Corpus,
+    out: Folder,
+    view: Annotated[list[str] | None, Option(metavar="NAME", help=f"{_VIEW} Repeatable.")] = None,
+    focus: Focus = None,
+    against: Against = None,
+    **options: Any,
+) -> None:
+    """What each L1 overuses and underuses, with topic and level held constant."""
+    _analyse("contrast", corpus, out, view=view, focus=focus, against=against, **options)
+
+
+@app.command()
+@sharing(CORPUS)
+def concordance(
+    corpus: Corpus,
+    feature: Annotated[str, Argument(help="As the tables name it: DET, give_s_o_o.")],
+    view: Annotated[str, Option(metavar="NAME", help=_VIEW)] = "words",
+    out: MaybeFile = None,
+    **options: Any,
+) -> None:
+    """Every occurrence of a feature, in its context."""
+    from l1scope.cli.terminal import say, show_concordance
+
+    lines = _call("concordance", corpus, feature, out, view=view, **options)
+    if out is None:
+        show_concordance(lines)
+    say([f"Occurrences: {lines.height:,}, in {lines['id'].n_unique():,} of the texts."], "dim")
+
+
+@app.command()
+@sharing(CORPUS)
+def train(
+    corpus: Corpus,
+    out: File,
+    system: Annotated[str, Option(metavar="NAME", help=_SYSTEM)] = "default",
+    cutoff: Cutoff = None,
+    folds: Annotated[int | None, Option(metavar="K", help="Folds for its own scores (10).")] = None,
+    **options: Any,
+) -> None:
+    """Fit a system on the whole corpus, and save it as one file."""
+    from l1scope.cli.terminal import say
+
+    model = _call("train", corpus, out, system=system, cutoff=cutoff, folds=folds, **options)
+    left_out = (f"Left out ({why}): {texts:,}." for why, texts in model.card.left_out.items())
+    say([*model.notes, *left_out], "dim")
+    say([repr(model), f"Model: {out}"])
+
+
+@app.command()
+@sharing(READING + SELECTING + RUNNING)
+def predict(
+    model: Annotated[str, Argument(help="A file made by `l1scope train`.")],
+    texts: Annotated[str, Argument(help="A text file, folder or table; - for standard input.")],
+    out: MaybeFile = None,
+    **options: Any,
+) -> None:
+    """Predict the L1 of new texts: on the terminal, as .csv, or as .html with the evidence."""
+    from l1scope.cli.terminal import say, show
+
+    source: object = texts
+    if texts == "-":
+        from l1scope.corpus.sources import File as Stream
+
+        name, read = "standard input", sys.stdin.buffer.read
+        source = [Stream(PurePosixPath(name), name, read, options.pop("encoding"), {}).text]
+    predictions = _call("predict", model, source, out, **options)
+    if out is None:
+        show(predictions.table.columns, predictions.table.iter_rows())
+    answered = predictions.table["predicted"].count()
+    say([f"Answered: {answered:,} of {predictions.table.height:,}.", *predictions.notes])
+
+
+@app.command()
+@sharing(CORPUS)
+def export(
+    corpus: Corpus,
+    out: File,
+    view: Annotated[str | None, Option(metavar="NAME", help=_VIEW)] = None,
+    feature: Annotated[list[str] | None, Option(help="Only this one, with zeros.")] = None,
+    per_occurrence: Annotated[bool, Option("--per-occurrence", help="A row for each.")] = False,
+    **options: Any,
+) -> None:
+    """Write the texts as read (.jsonl), their annotation (.conllu) or a view's counts (.csv)."""
+    from l1scope.cli.terminal import say
+
+    own = {"view": view, "feature": feature, "per_occurrence": per_occurrence}
+    written = _call("export", corpus, out, **own, **options)
+    say(written.notes, "dim")
+    say([f"Texts: {len(written):,}. Left out: {len(written.excluded):,}. File: {out}"])
+
+
+@app.command("list")
+def list_names(what: Annotated[str, Argument(help="systems, views, formats or languages")]) -> None:
+    """List the systems, views, formats or languages."""
+    from l1scope.cli.listing import listing
+    from l1scope.cli.terminal import say, show
+
+    header, rows, closing = listing(what)
+    show(header, rows)
+    say([closing], "dim")
+
+
+@app.command()
+def fetch(
+    name: Annotated[str, Argument(help="cowsl2h")],
+    out: Annotated[str, Option("-o", "--out", metavar="DIR", help="Where to put it.")] = ".",
+) -> None:
+    """Download a public corpus."""
+    from l1scope.cli.terminal import progress_bar, say
+    from l1scope.corpus import fetch as downloads
+
+    with progress_bar() as progress:
+        path = downloads.fetch(name, Path(out), progress=lambda *done: progress("Fetching", *done))
+    say([downloads.DOWNLOADS[name].description, f"Next: l1scope study {path} -o results"])

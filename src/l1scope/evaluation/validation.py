@@ -1,0 +1,101 @@
+"""Nested cross-validation of whole systems: members, then the combiner on their inner scores."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from l1scope.models.capacity import solves_in_dual
+from l1scope.models.combiners import fit_combiner, inner_folds_of
+from l1scope.models.dual_scores import dual_scores
+from l1scope.models.refitted_scores import refitted_scores
+from l1scope.models.system import System
+from l1scope.models.trials import MemberScores, Request, Scores, Trial
+from l1scope.tokens import Tokens
+from l1scope.workers import Workers
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    """One system in one trial. The scored texts are the splits' test rows, end to end.
+
+    `probabilities` runs over labellings, texts and labels. The rest is for the first labelling:
+    `member_choices` over members and texts, and per member the mean `features` and `weights`.
+    """
+
+    system: System
+    probabilities: np.ndarray
+    member_choices: np.ndarray
+    features: np.ndarray
+    weights: np.ndarray | None
+    solver: str
+    cutoffs: tuple[float, ...]
+
+    @property
+    def predicted(self) -> np.ndarray:
+        return self.probabilities[0].argmax(axis=1)
+
+
+def validate(
+    systems: Sequence[System], tokens: Tokens, trials: Sequence[Trial], workers: Workers, step: str
+) -> list[list[Outcome]]:
+    """For each system, its outcome in each trial. What systems share is computed once."""
+    wanted = [[(member, inner_folds_of(system)) for member in system.members] for system in systems]
+    requests = list(dict.fromkeys(request for own in wanted for request in own))
+    scores = _score_members(requests, tokens, trials, workers, step)
+    return [
+        [
+            _combined(system, trial, [scores[request][position] for request in own], workers)
+            for position, trial in enumerate(trials)
+        ]
+        for system, own in zip(systems, wanted, strict=True)
+    ]
+
+
+def _score_members(
+    requests: list[Request], tokens: Tokens, trials: Sequence[Trial], workers: Workers, step: str
+) -> dict[Request, MemberScores]:
+    dual = solves_in_dual(max(len(split.train) for trial in trials for split in trial.splits))
+    closed = list(dict.fromkeys(member for member, _ in requests if member.is_kernel and dual))
+    solved = dual_scores(closed, tokens, trials, workers, step) if closed else {}
+    rest = [request for request in requests if request[0] not in solved]
+    refitted = dict(zip(rest, refitted_scores(rest, tokens, trials, workers, step), strict=True))
+    return {request: solved.get(request[0]) or refitted[request] for request in requests}
+
+
+def _combined(
+    system: System, trial: Trial, scores: list[list[Scores]], workers: Workers
+) -> Outcome:
+    work = [
+        (trial.labellings[:, split.train], [member[position] for member in scores])
+        for position, split in enumerate(trial.splits)
+    ]
+    probabilities, weights = zip(
+        *workers.map(partial(_combine, system.combiner), work), strict=True
+    )
+    every = [one for member in scores for one in member]
+    return Outcome(
+        system,
+        np.concatenate(probabilities, axis=1),
+        np.array([np.concatenate([one.test[0].argmax(axis=1) for one in own]) for own in scores]),
+        np.array([np.mean([one.features for one in own]) for own in scores]).round().astype(int),
+        None if weights[0] is None else np.mean(weights, axis=0),
+        " and ".join(sorted({one.solver for one in every})),
+        tuple(one.cutoff for one in every if one.cutoff is not None),
+    )
+
+
+def _combine(
+    name: str, work: tuple[np.ndarray, list[Scores]]
+) -> tuple[np.ndarray, np.ndarray | None]:
+    labellings, members = work
+    combiners = [
+        fit_combiner(name, np.stack([one.inner[row] for one in members]), labels)
+        for row, labels in enumerate(labellings)
+    ]
+    probabilities = [
+        combiner.probabilities(np.stack([one.test[row] for one in members]))
+        for row, combiner in enumerate(combiners)
+    ]
+    return np.stack(probabilities), combiners[0].member_weights

@@ -1,0 +1,101 @@
+"""An evaluation's notes and methods text, written from what ran."""
+
+from collections.abc import Iterator, Sequence
+
+from l1scope.corpus.wording import counted
+from l1scope.evaluation.design import Design
+from l1scope.evaluation.metrics import RESAMPLES
+from l1scope.evaluation.validation import Outcome
+from l1scope.features.function_words import describe_function_words
+from l1scope.features.rules import rules_source
+from l1scope.models.combiners import COMBINERS, inner_folds_of
+from l1scope.models.system import Member, System
+
+_CLASSIFIERS = {
+    "ridge": "ridge regression, λ = {:g}",
+    "svm": "one-versus-rest linear SVM, C = {:g}",
+    "logistic": "one-versus-rest L2 logistic regression, C = {:g}",
+}
+
+
+def notes_of(
+    asked: Sequence[System], outcomes: Sequence[Outcome], design: Design
+) -> tuple[str, ...]:
+    notes = []
+    for number, what in (
+        (design.split_writers, "writer"),
+        (design.split_duplicates, "duplicated text"),
+    ):
+        if number:
+            notes.append(
+                f"The split that was given puts {counted(number, what)} in both training and test "
+                "texts, which may flatter the scores."
+            )
+    for system, outcome in zip(asked, outcomes, strict=True):
+        if dropped := [view.name for view in system.views if view not in outcome.system.views]:
+            notes.append(
+                f'"{system.name}" ran without {", ".join(dropped)}, for which these texts lack the '
+                "annotation."
+            )
+    return (*notes, *_sources(outcomes, design))
+
+
+def _sources(outcomes: Sequence[Outcome], design: Design) -> Iterator[str]:
+    views = {view.name for outcome in outcomes for view in outcome.system.views}
+    if views & {"rules", "local-trees"}:
+        yield f"Phrase rules come from {rules_source(design.tokens)}."
+    if any(view.startswith("function-words") for view in views):
+        yield f"Function words are {describe_function_words(design.tokens)}."
+
+
+def method_of(outcomes: Sequence[Outcome], design: Design) -> tuple[str, ...]:
+    scoring = (
+        f"{design.description} Everything that is learned was fitted on the training texts alone. "
+        f"Intervals are 95% percentile intervals from {RESAMPLES:,} resamples of whole writers."
+    )
+    if len(outcomes) > 1:
+        scoring += (
+            " Systems were compared by McNemar's test with the writer as the unit (a sign-flip test "
+            "on each writer's difference in correct texts), with Holm's correction."
+        )
+    return (scoring, *map(_describe, outcomes))
+
+
+def _describe(outcome: Outcome) -> str:
+    system = outcome.system
+    kinds: dict[str, list[str]] = {}
+    for member in system.members:
+        classifier = _CLASSIFIERS[member.classifier].format(member.strength)
+        kind = classifier + ", on vectors of unit length" * member.unit_length
+        kinds.setdefault(kind, []).append(_inputs(member, system))
+    members = "; ".join(f"{kind}: {', '.join(inputs)}" for kind, inputs in kinds.items())
+    text = (
+        f'The system "{system.name}" ({system.description}) had '
+        f"{counted(len(system.members), 'member')}. By classifier, with each view's encoder, they "
+        f"were: {members}. Probabilities came from {COMBINERS[system.combiner].description}"
+    )
+    if folds := inner_folds_of(system):
+        ways = [
+            "exact leave-one-writer-out scores, computed in closed form"
+            if solver == "dual"
+            else f"scores from {folds} inner folds of writers"
+            for solver in outcome.solver.split(" and ")
+        ]
+        text += f", fitted on {' and '.join(dict.fromkeys(ways))}"
+    text += "."
+    if "primal" in outcome.solver:
+        text += " Given the number of texts, ridge regression was solved in the primal."
+    if outcome.cutoffs:
+        low, high = min(outcome.cutoffs), max(outcome.cutoffs)
+        span = (
+            f"{low:g}" if low == high else f"{low:g} to {high:g}, chosen within each training fold"
+        )
+        text += f" Variables were grouped at a cut-off of {span}."
+    return text
+
+
+def _inputs(member: Member, system: System) -> str:
+    others = {part for one in system.members if len(one.inputs) == 1 for part in one.inputs}
+    if len(member.inputs) > 2 and len(others & set(member.inputs)) > 2:
+        return "the other members' inputs together"
+    return " + ".join(map(str, member.inputs))

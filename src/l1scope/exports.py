@@ -1,0 +1,82 @@
+"""A corpus, its annotation, its counts or its concordance lines, for use elsewhere."""
+
+from collections.abc import Sequence
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Any, Unpack
+
+import polars as pl
+
+from l1scope.contrast import concordance_lines, count_table, occurrence_table
+from l1scope.corpus import Corpus
+from l1scope.corpus.writing import write_conllu, write_jsonl
+from l1scope.errors import L1scopeError
+from l1scope.features.registry import find_countable_view, find_view
+from l1scope.inputs import CorpusOptions, Settings
+from l1scope.outputs import output_file
+from l1scope.report.folder import write_csv
+from l1scope.run import Run
+
+
+def export(
+    corpus: Any,
+    out: str | Path,
+    *,
+    view: str | Path | None = None,
+    feature: str | Sequence[str] = (),
+    per_occurrence: bool = False,
+    **options: Unpack[CorpusOptions],
+) -> Corpus:
+    """Write the texts as read (.jsonl), their annotation (.conllu), or a view's counts (.csv).
+
+    `feature` narrows the counts to some features, and gives a row to texts without them too.
+    `per_occurrence` gives a row per occurrence. Returns the texts that were written.
+    """
+    settings = Settings.of(CorpusOptions, options, feature=feature)
+    path, features = Path(out), settings.get("feature", ())
+    kind = path.suffix.lower()
+    if kind not in (".jsonl", ".conllu", ".csv") or (kind == ".csv") != (view is not None):
+        raise L1scopeError(
+            f"{path}: export writes .jsonl (the texts), .conllu (their annotation), or, with "
+            "--view NAME, .csv (counts). Change the file's ending, or --view."
+        )
+    if view is None and (features or per_occurrence or settings.get("mask")):
+        raise L1scopeError("--feature, --per-occurrence and --mask apply to a view. Give --view.")
+    lens = None if view is None else find_view(str(view))
+    with output_file(path, corpus, settings.get("metadata")):
+        run = _start(corpus, settings)
+        if kind == ".jsonl":
+            write_jsonl(run.corpus, path)
+        elif lens is None:
+            write_conllu(run.corpus, run.tokens(), path)
+        elif per_occurrence:
+            write_csv(occurrence_table(run.corpus, run.tokens(), lens, features), path)
+        else:
+            write_csv(count_table(run.corpus, run.tokens(), lens, run.workers, features), path)
+    return run.corpus
+
+
+def concordance(
+    corpus: Any,
+    feature: str,
+    out: str | Path | None = None,
+    *,
+    view: str | Path = "words",
+    **options: Unpack[CorpusOptions],
+) -> pl.DataFrame:
+    """Every occurrence of a feature in its context, with its writer, label, topic and level."""
+    lens, settings = find_countable_view(str(view)), Settings.of(CorpusOptions, options)
+    if out is not None and Path(out).suffix.lower() != ".csv":
+        raise L1scopeError(f"{out}: concordance lines are written as CSV. End the name in .csv.")
+    with output_file(Path(out), corpus, settings.get("metadata")) if out else nullcontext():
+        run = _start(corpus, settings)
+        lines = concordance_lines(run.corpus, run.tokens(), lens, feature)
+        if out:
+            write_csv(lines, Path(out))
+    return lines
+
+
+def _start(corpus: Any, settings: Settings) -> Run:
+    run = Run(corpus, settings, labelled=False)
+    run.drop_rare_labels(unless_asked=True)
+    return run

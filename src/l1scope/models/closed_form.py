@@ -1,0 +1,56 @@
+"""Nested cross-validation of kernel ridge regression from one matrix inverse.
+
+With G = (K + λI)⁻¹ and α = GY, the model refitted without a set S of texts predicts
+Y[S] − G[S,S]⁻¹ α[S] for them.
+"""
+
+import numpy as np
+
+from l1scope.errors import L1scopeError
+from l1scope.folds import Split
+from l1scope.models.lapack import invert
+
+
+def ridge_inverse(gram: np.ndarray, penalty: float) -> np.ndarray:
+    """G, from the lower triangle of a Gram matrix. The 1 is the intercept."""
+    gram = gram + 1
+    gram[np.diag_indices_from(gram)] += penalty
+    try:
+        return invert(gram)
+    except np.linalg.LinAlgError as error:
+        raise L1scopeError(
+            f"Ridge regression cannot be solved with a penalty of {penalty}. Use a larger one."
+        ) from error
+
+
+def held_out_scores(
+    inverse: np.ndarray, targets: np.ndarray, dual: np.ndarray, split: Split, groups: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Scores of the training texts, each without its group, and of the test texts.
+
+    Both are what refitting on `split.train` would give. `dual` is `inverse @ targets`.
+    """
+    outside = np.ones(len(inverse), dtype=bool)
+    outside[split.train] = False
+    held = np.flatnonzero(outside)
+    across = np.ascontiguousarray(inverse[held].T)
+    within = invert(across[held]) if len(held) else across[held]
+    errors = within @ dual[held]
+    test = targets[split.test] - errors[np.searchsorted(held, split.test)]
+
+    # The training texts' own inverse is G − bent @ across.T, of which only blocks are needed.
+    bent = across @ within
+    own_dual = dual - across @ errors
+    inner = targets.copy()
+    for members in _groups_by_size(split.train, groups):
+        blocks = inverse[members[:, :, None], members[:, None, :]]
+        blocks -= bent[members] @ across[members].transpose(0, 2, 1)
+        inner[members] -= np.linalg.inv(blocks) @ own_dual[members]
+    return inner[split.train], test
+
+
+def _groups_by_size(rows: np.ndarray, groups: np.ndarray) -> list[np.ndarray]:
+    """For each size of group, an array with one group's rows in each line."""
+    rows = rows[np.argsort(groups[rows], kind="stable")]
+    sizes = np.bincount(groups[rows])[groups[rows]]
+    return [rows[sizes == size].reshape(-1, size) for size in np.unique(sizes)]

@@ -1,0 +1,193 @@
+"""Combiners: from the members' scores to probabilities, fitted on held-out scores.
+
+Scores run over members, texts and labels. A fitted combiner holds arrays only.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from l1scope.grouping.logistic import fit_logistic
+from l1scope.models.softmax import fit_softmax, softmax
+from l1scope.models.system import System
+
+# Members start from equal weights that add up to this, and are held there only loosely.
+TOTAL_WEIGHT, WEIGHT_STIFFNESS = 4.0, 0.3
+_LOOSE = 0.01
+
+
+@dataclass(frozen=True, eq=False)
+class Linear:
+    """The softmax of a linear function: `weights` runs over members, their labels, and labels."""
+
+    weights: np.ndarray
+    bias: np.ndarray
+
+    def logits(self, scores: np.ndarray) -> np.ndarray:
+        return (scores @ self.weights).sum(axis=0) + self.bias
+
+    def probabilities(self, scores: np.ndarray) -> np.ndarray:
+        return softmax(self.logits(scores))
+
+    def linear(self) -> "Linear":
+        return self
+
+
+@dataclass(frozen=True, eq=False)
+class MeanProbability:
+    """The mean of the members' probabilities, each a sigmoid per label, scaled to a sum of 1."""
+
+    slopes: np.ndarray
+    offsets: np.ndarray
+
+    def probabilities(self, scores: np.ndarray) -> np.ndarray:
+        return _normalised(scores * self.slopes[:, None] + self.offsets[:, None]).mean(axis=0)
+
+    def linear(self) -> Linear:
+        weights = self.slopes[:, :, None] * np.eye(self.slopes.shape[1]) / len(self.slopes)
+        return Linear(weights, self.offsets.mean(axis=0))
+
+
+@dataclass(frozen=True, eq=False)
+class Vote:
+    """Each member's top label gets a vote, and the mean score breaks ties, as less than a vote."""
+
+    members: int
+    labels: int
+
+    def probabilities(self, scores: np.ndarray) -> np.ndarray:
+        votes = np.eye(self.labels)[scores.argmax(axis=2)].sum(axis=0)
+        return (votes + 0.5 * self.linear().probabilities(scores)) / (self.members + 0.5)
+
+    def linear(self) -> Linear:
+        return _weighted(np.full(self.members, 1 / self.members), np.zeros(self.labels))
+
+
+@dataclass(frozen=True, eq=False)
+class Stacked:
+    """One-versus-rest logistic regression over the members' probabilities."""
+
+    weights: np.ndarray
+    bias: np.ndarray
+
+    def probabilities(self, scores: np.ndarray) -> np.ndarray:
+        return _normalised(self.linear().logits(_normalised(scores)))
+
+    def linear(self) -> Linear:
+        return Linear(self.weights, self.bias)
+
+
+Rule = Linear | MeanProbability | Vote | Stacked
+RULES = (Linear, MeanProbability, Vote, Stacked)
+
+
+@dataclass(frozen=True, eq=False)
+class Combiner:
+    """A rule over the labels that were `present` in training. The others get probability 0."""
+
+    rule: Rule
+    present: np.ndarray
+    member_weights: np.ndarray | None = None
+
+    def probabilities(self, scores: np.ndarray) -> np.ndarray:
+        probabilities = np.zeros(scores.shape[1:])
+        probabilities[:, self.present] = self.rule.probabilities(scores[:, :, self.present])
+        return probabilities
+
+
+def _normalised(log_odds: np.ndarray) -> np.ndarray:
+    return softmax(-np.logaddexp(0, -log_odds.astype(np.float64)))
+
+
+def _weighted(weights: np.ndarray, bias: np.ndarray) -> Linear:
+    return Linear(weights[:, None, None] * np.eye(len(bias)), bias)
+
+
+def _side_by_side(scores: np.ndarray) -> np.ndarray:
+    return np.hstack(list(scores))
+
+
+def _fit_weights(scores: np.ndarray, labels: np.ndarray) -> Linear:
+    members, texts, label_count = scores.shape
+    means = scores.mean(axis=1, dtype=np.float64)
+    terms = np.empty((texts, label_count, members + label_count))
+    terms[:, :, :members] = (scores - means[:, None]).transpose(1, 2, 0)
+    terms[:, :, members:] = np.eye(label_count)
+    shares = np.log(np.bincount(labels) / texts)
+    prior = np.append(np.full(members, TOTAL_WEIGHT / members), shares)
+    stiffness = np.repeat([WEIGHT_STIFFNESS, _LOOSE], [members, label_count])
+    weights, bias = np.split(fit_softmax(terms, labels, prior, stiffness), [members])
+    return _weighted(weights, bias - weights @ means)
+
+
+def _fit_temperature(scores: np.ndarray, labels: np.ndarray) -> Linear:
+    members, _, label_count = scores.shape
+    [sharpness] = fit_softmax(
+        scores.mean(axis=0)[:, :, None], labels, np.ones(1), np.full(1, _LOOSE)
+    )
+    # It stays positive, so that the top label is always the members' own.
+    return _weighted(np.full(members, max(sharpness, 0.01) / members), np.zeros(label_count))
+
+
+def _fit_sigmoids(scores: np.ndarray, labels: np.ndarray) -> MeanProbability:
+    """Platt scaling of each member's score for each label."""
+    members, texts, label_count = scores.shape
+    fitted = np.empty((2, members, label_count))
+    terms = np.zeros((texts, 2, 2))
+    for member, label in np.ndindex(members, label_count):
+        terms[:, 1, 0], terms[:, 1, 1] = scores[member, :, label], 1
+        fitted[:, member, label] = fit_softmax(
+            terms, labels == label, np.zeros(2), np.full(2, _LOOSE)
+        )
+    return MeanProbability(*fitted)
+
+
+def _own_probabilities(scores: np.ndarray, _labels: np.ndarray) -> MeanProbability:
+    return MeanProbability(np.ones(scores.shape[::2]), np.zeros(scores.shape[::2]))
+
+
+def _fit_lda(scores: np.ndarray, labels: np.ndarray) -> Linear:
+    from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+
+    lda = LinearDiscriminantAnalysis(solver="lsqr", shrinkage="auto")
+    lda.fit(_side_by_side(scores).astype(np.float64), labels)
+    weights, bias = lda.coef_.T, lda.intercept_
+    if scores.shape[2] == 2:  # scikit-learn gives the second label's log-odds alone.
+        weights, bias = weights * [-0.5, 0.5], bias * [-0.5, 0.5]
+    return Linear(weights.reshape(len(scores), -1, len(bias)), bias)
+
+
+def _fit_stacked(scores: np.ndarray, labels: np.ndarray) -> Stacked:
+    weights, bias = fit_logistic(_side_by_side(_normalised(scores)), labels, scores.shape[2])
+    return Stacked(weights.reshape(len(scores), -1, len(bias)), bias)
+
+
+class Method(NamedTuple):
+    fit: Callable[[np.ndarray, np.ndarray], Rule]
+    description: str
+    learns: bool = True
+
+
+COMBINERS = {
+    "weights": Method(_fit_weights, "a softmax over a weight per member and a bias per label"),
+    "mean-probability": Method(_fit_sigmoids, "the mean of Platt-scaled probabilities"),
+    "vote": Method(lambda scores, _: Vote(*scores.shape[::2]), "a plurality vote", learns=False),
+    "lda": Method(_fit_lda, "linear discriminant analysis with shrinkage"),
+    "logistic": Method(_fit_stacked, "logistic regression over the members' probabilities"),
+    "temperature": Method(_fit_temperature, "a softmax of the mean score, with a temperature"),
+    "log-odds": Method(_own_probabilities, "reading the scores as log-odds", learns=False),
+}
+
+
+def inner_folds_of(system: System) -> int:
+    """The inner folds that its members must be refitted on: none if the combiner learns nothing."""
+    return system.inner_folds * COMBINERS[system.combiner].learns
+
+
+def fit_combiner(name: str, scores: np.ndarray, labels: np.ndarray) -> Combiner:
+    present, labels = np.unique(labels, return_inverse=True)
+    rule = COMBINERS[name].fit(scores[:, :, present], labels)
+    weights = rule.linear().weights[:, 0, 0] if name == "weights" else None
+    return Combiner(rule, present, weights)

@@ -1,0 +1,102 @@
+"""Held-out scores of kernel members, from one matrix inverse each."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from l1scope.features.counts import count
+from l1scope.features.view import Measures, View
+from l1scope.folds import Split
+from l1scope.models.capacity import dual_workers
+from l1scope.models.closed_form import held_out_scores, ridge_inverse
+from l1scope.models.gram import presence_gram
+from l1scope.models.members import signs_of
+from l1scope.models.system import Member
+from l1scope.models.trials import MemberScores, Scores, Trial
+from l1scope.tokens import Tokens
+from l1scope.workers import Workers
+
+# Test texts beyond this many join the training texts' matrix in turns.
+TEST_TEXTS_AT_ONCE = 4000
+
+
+def dual_scores(
+    members: Sequence[Member], tokens: Tokens, trials: Sequence[Trial], workers: Workers, step: str
+) -> dict[Member, MemberScores]:
+    largest = max(len(split.train) for trial in trials for split in trial.splits)
+    if len(tokens.texts) > largest + TEST_TEXTS_AT_ONCE:
+        return _in_turns(members, tokens, trials, workers, step)
+    workers = dual_workers(workers, len(tokens.texts))
+    views = list(dict.fromkeys(part.view for member in members for part in member.inputs))
+    joint = [member for member in members if len(member.inputs) > 1]
+    widths = {member.inputs: 0 for member in joint}
+    sums = {inputs: np.zeros((len(tokens.texts),) * 2, dtype=np.float32) for inputs in widths}
+    solved: dict[Member, MemberScores] = {}
+    task = partial(_solve_view, members, tokens, trials)
+    for view, (gram, width, alone) in zip(views, workers.map(task, views, step), strict=True):
+        solved |= {members[position]: scores for position, scores in alone.items()}
+        for inputs in (inputs for inputs in sums for part in inputs if part.view == view):
+            sums[inputs] += gram
+            widths[inputs] += width
+    work = [(sums[member.inputs], member.strength, widths[member.inputs]) for member in joint]
+    return solved | dict(zip(joint, workers.map(partial(_solve, trials), work), strict=True))
+
+
+def _solve_view(
+    members: Sequence[Member], tokens: Tokens, trials: Sequence[Trial], view: View | Measures
+) -> tuple[np.ndarray | None, int, dict[int, MemberScores]]:
+    """The view's Gram matrix if a sum needs it, its width, and its own members' scores."""
+    counts = count(view, tokens)
+    gram, width = presence_gram(counts.matrix), len(counts.features)
+    del counts
+    users = {
+        position: member
+        for position, member in enumerate(members)
+        if any(part.view == view for part in member.inputs)
+    }
+    alone = {
+        position: _solve(trials, (gram, member.strength, width))
+        for position, member in users.items()
+        if len(member.inputs) == 1
+    }
+    return gram if len(alone) < len(users) else None, width, alone
+
+
+def _solve(trials: Sequence[Trial], problem: tuple[np.ndarray, float, int]) -> MemberScores:
+    gram, penalty, width = problem
+    inverse = ridge_inverse(gram, penalty)
+    scores: MemberScores = []
+    for trial in trials:
+        shape = (-1, len(trial.labellings), trial.label_count)
+        targets = signs_of(trial.labellings.T, trial.label_count).reshape(len(inverse), -1)
+        dual = inverse @ targets
+        scores.append([])
+        for split in trial.splits:
+            held_out = held_out_scores(inverse, targets, dual, split, trial.groups)
+            inner, test = (part.reshape(shape).swapaxes(0, 1) for part in held_out)
+            whole = dual if len(split.train) == len(inverse) else None
+            scores[-1].append(Scores(inner, test, width, "dual", dual=whole))
+    return scores
+
+
+def _in_turns(
+    members: Sequence[Member], tokens: Tokens, trials: Sequence[Trial], workers: Workers, step: str
+) -> dict[Member, MemberScores]:
+    """The same scores when the test texts are too many to share a matrix with the training texts."""
+    solved: dict[Member, MemberScores] = {member: [[] for _ in trials] for member in members}
+    for position, trial in enumerate(trials):
+        for split in trial.splits:
+            turns = []
+            for test in np.array_split(split.test, -(-len(split.test) // TEST_TEXTS_AT_ONCE)):
+                rows = np.concatenate([split.train, test])
+                within = Split(*np.split(np.arange(len(rows)), [len(split.train)]))
+                labellings, groups = trial.labellings[:, rows], trial.groups[rows]
+                part = replace(trial, splits=[within], labellings=labellings, groups=groups)
+                turns.append(dual_scores(members, tokens.take(rows), [part], workers, step))
+            for member in members:
+                parts = [turn[member][0][0] for turn in turns]
+                test_scores = np.concatenate([one.test for one in parts], axis=1)
+                solved[member][position].append(replace(parts[0], test=test_scores))
+    return solved

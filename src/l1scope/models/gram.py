@@ -1,0 +1,86 @@
+"""The cosine similarity of every pair of texts, from which features they have."""
+
+from typing import Any
+
+import numpy as np
+from numba import njit, types
+from numba.extending import intrinsic
+from scipy.sparse import csr_array
+
+# A feature in more than this share of the texts is cheaper as a column of bits than as a list.
+FREQUENT = 1 / 24
+_TILE = 64
+
+
+def presence_gram(counts: csr_array) -> np.ndarray:
+    """The cosines of the rows' presence vectors, in the lower triangle.
+
+    Shared features are counted as integers, so the result is exact whatever the column order.
+    """
+    frequent = max(2, int(counts.shape[0] * FREQUENT))
+    gram = np.zeros((counts.shape[0],) * 2, dtype=np.float32)
+    _add_cosines(gram, counts.indptr.astype(np.int64), counts.indices, counts.shape[1], frequent)
+    return gram
+
+
+@intrinsic
+def _ones_in(_: Any, word: Any) -> Any:
+    return types.uint64(types.uint64), lambda _c, builder, _s, args: builder.ctpop(args[0])
+
+
+@njit(cache=True, nogil=True)
+def _add_cosines(
+    gram: np.ndarray, indptr: np.ndarray, indices: np.ndarray, width: int, frequent: int
+) -> None:
+    size = len(gram)
+    # Per feature: the start and the length so far of its list of texts; or its bit, and -1.
+    place = np.zeros((width, 2), dtype=np.int32)
+    for feature in indices:
+        place[feature, 1] += 1
+    listed, bits = 0, 0
+    for feature in range(width):
+        texts = place[feature, 1]
+        if texts > frequent:
+            place[feature, 0], place[feature, 1] = bits, -1
+            bits += 1
+        else:
+            place[feature, 0], place[feature, 1] = listed, 0
+            listed += texts
+    lists = np.empty(listed, dtype=np.uint32)
+    words = np.zeros((size, (bits + 1023) // 1024 * 16), dtype=np.uint64)
+    scale = 1 / np.sqrt(np.maximum(np.diff(indptr), 1))
+    shared = np.zeros((_TILE, size), dtype=np.uint32)
+
+    for first in range(0, size, _TILE):
+        stop = min(first + _TILE, size)
+        for text in range(first, stop):
+            row = shared[text - first]
+            row[:stop] = 0
+            for feature in indices[indptr[text] : indptr[text + 1]]:
+                start, length = place[feature, 0], place[feature, 1]
+                if length < 0:
+                    words[text, start >> 6] |= np.uint64(1) << np.uint64(start & 63)
+                else:
+                    lists[start + length] = text
+                    place[feature, 1] += 1
+                    for other in lists[start : start + length + 1]:
+                        row[other] += 1
+        for other in range(stop):
+            for text in range(max(first, other), stop):
+                both = np.uint64(0)
+                for word in range(words.shape[1]):
+                    both += _ones_in(words[text, word] & words[other, word])
+                shared[text - first, other] += both
+        for text in range(first, stop):
+            for other in range(text + 1):
+                gram[text, other] += shared[text - first, other] * scale[text] * scale[other]
+
+
+@njit(cache=True, nogil=True)
+def mirror(matrix: np.ndarray) -> None:
+    """Copy the lower triangle onto the upper."""
+    for top in range(0, len(matrix), _TILE):
+        for left in range(0, top + 1, _TILE):
+            for column in range(left, min(left + _TILE, len(matrix))):
+                for row in range(max(top, column), min(top + _TILE, len(matrix))):
+                    matrix[column, row] = matrix[row, column]

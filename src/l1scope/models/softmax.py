@@ -1,0 +1,81 @@
+"""A softmax over a weighted sum of members' scores and a bias per label, by Newton's method."""
+
+import numpy as np
+from numba import njit
+
+_MOST_STEPS = 50
+_ENOUGH_GAIN = 1e-7
+
+
+def softmax(scores: np.ndarray) -> np.ndarray:
+    odds = np.exp(scores - scores.max(axis=-1, keepdims=True))
+    return odds / odds.sum(axis=-1, keepdims=True)
+
+
+def fit_softmax(
+    terms: np.ndarray, labels: np.ndarray, prior: np.ndarray, stiffness: np.ndarray
+) -> np.ndarray:
+    """The coefficients c of softmax(terms @ c) that are likeliest under a normal prior.
+
+    `terms` runs over texts, labels and coefficients. `stiffness` is the prior's precision.
+    """
+    return _newton(
+        np.ascontiguousarray(terms, np.float64), labels.astype(np.int64), prior, stiffness
+    )
+
+
+@njit(cache=True, nogil=True)
+def _newton(
+    terms: np.ndarray, labels: np.ndarray, prior: np.ndarray, stiffness: np.ndarray
+) -> np.ndarray:
+    coefficients = prior.copy()
+    loss, gradient, hessian = _derivatives(terms, labels, coefficients, prior, stiffness)
+    for _ in range(_MOST_STEPS):
+        step, before = np.linalg.solve(hessian, gradient), loss
+        if (step * gradient).sum() < _ENOUGH_GAIN:
+            break
+        for _ in range(_MOST_STEPS):
+            trial = coefficients - step
+            loss, gradient, hessian = _derivatives(terms, labels, trial, prior, stiffness)
+            if loss <= before:
+                break
+            step /= 2
+        coefficients = trial
+    return coefficients
+
+
+@njit(cache=True, nogil=True, fastmath=True)
+def _derivatives(
+    terms: np.ndarray,
+    labels: np.ndarray,
+    coefficients: np.ndarray,
+    prior: np.ndarray,
+    stiffness: np.ndarray,
+) -> tuple[float, np.ndarray, np.ndarray]:
+    texts, label_count, size = terms.shape
+    gradient = stiffness * (coefficients - prior)
+    loss = (gradient * (coefficients - prior)).sum() / 2
+    scores = (terms.reshape(-1, size) @ coefficients).reshape(texts, label_count)
+    spread, expected = np.empty((texts * label_count, size)), np.empty(size)
+    for text in range(texts):
+        chances, total = scores[text], 0.0
+        top = chances.max()
+        loss += top - chances[labels[text]]
+        for label in range(label_count):
+            chances[label] = np.exp(chances[label] - top)
+            total += chances[label]
+        loss += np.log(total)
+        expected[:] = 0
+        for label in range(label_count):
+            chances[label] /= total
+            for term in range(size):
+                expected[term] += chances[label] * terms[text, label, term]
+        for term in range(size):
+            gradient[term] += expected[term] - terms[text, labels[text], term]
+        for label in range(label_count):
+            root = np.sqrt(chances[label])
+            for term in range(size):
+                spread[text * label_count + label, term] = root * (
+                    terms[text, label, term] - expected[term]
+                )
+    return loss, gradient, spread.T @ spread + np.diag(stiffness)

@@ -1,0 +1,42 @@
+"""Single output files, which replace only what l1scope wrote and nobody has edited since.
+
+The cache keeps the checksum of each such file, and nothing else about it.
+"""
+
+import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from l1scope.errors import L1scopeError
+from l1scope.files import cache_folder, cannot_write, check_writable
+
+
+@contextmanager
+def output_file(path: Path, *inputs: object) -> Iterator[None]:
+    """Check the place before the block does its work and writes the file, and note it afterwards."""
+    check_writable(path.parent)
+    try:
+        if path.exists():
+            sources = (Path(one) for one in inputs if isinstance(one, str | Path))
+            if any(source.exists() and path.samefile(source) for source in sources):
+                raise L1scopeError(f"{path} is this run's own input. Choose another name with -o.")
+            if not path.is_file() or (path.stat().st_size and not _receipt(path).exists()):
+                raise L1scopeError(
+                    f"{path} exists, and l1scope did not write it or it was edited since. It has "
+                    "not been touched. Move it, or choose another name with -o."
+                )
+    except OSError as error:
+        raise cannot_write(path, error) from error
+    yield
+    with suppress(OSError):  # With no receipt, the next run only asks for another name.
+        receipt = _receipt(path)
+        receipt.parent.mkdir(parents=True, exist_ok=True)
+        receipt.touch()
+
+
+def _receipt(path: Path) -> Path:
+    with path.open("rb") as file:
+        digest = hashlib.file_digest(file, "sha256")
+    digest.update(bytes(path.resolve()))
+    return cache_folder() / "written" / digest.hexdigest()

@@ -1,0 +1,78 @@
+"""What a model knows about itself, and the annotation that it will accept."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from l1scope.annotation.pipelines import SUPPLIED, SURFACE, Pipeline, choose_pipeline, package_of
+from l1scope.corpus import Corpus
+from l1scope.errors import L1scopeError
+
+# What --pipeline takes to accept a corpus's own annotation.
+AS_SUPPLIED = "supplied"
+
+
+@dataclass(frozen=True)
+class Card:
+    """Plain values only, since this is the readable part of a model file.
+
+    `scores` is the system's row of held-out scores, and `design` says how those were had. `left_out`
+    counts the texts not trained on, by reason. Texts of fewer than `shortest` words are not judged. `needs_trees` is set if phrase rules came from
+    supplied trees. The word lists are the ones in use at training, so that a later release with
+    other lists predicts the same; `countries` is None unless names were masked.
+    """
+
+    system: str
+    labels: list[str]
+    language: str
+    pipeline: str
+    pipeline_version: str
+    texts: int
+    left_out: dict[str, int]
+    shortest: int
+    scores: dict[str, Any]
+    design: str
+    needs_trees: bool
+    function_words: list[str] | None
+    countries: list[str] | None
+    l1scope_version: str
+
+    def pipeline_for(self, corpus: Corpus, named: str | Path | None) -> tuple[Pipeline, list[str]]:
+        """The pipeline of the training texts, or another that the user named, with a note on it."""
+        own = Pipeline(self.pipeline, self.pipeline_version)
+        if self.needs_trees and not corpus.trees:
+            raise L1scopeError(
+                f"The model was trained on supplied constituency trees, and {corpus.source} has "
+                "none. Give them with --trees."
+            )
+        if named:
+            supplied = named == AS_SUPPLIED and corpus.tokens is not None
+            chosen = SUPPLIED if supplied else choose_pipeline(self.language, named)
+            other = (
+                f"The model was trained with {own}, and these texts were annotated with {chosen}, "
+                "so its scores may not hold."
+            )
+            return chosen, [other] * (str(chosen) != str(own))
+        if own == SUPPLIED and corpus.tokens is None:
+            raise L1scopeError(
+                f"The model was trained on supplied annotation, and {corpus.source} has none. Give "
+                "CoNLL-U from the same parser, or name a spaCy pipeline with --pipeline."
+            )
+        if own != SUPPLIED and corpus.tokens is not None:
+            raise L1scopeError(
+                f"The model was trained with {own}, and {corpus.source} comes with annotation of "
+                f"its own. Give the plain texts, or accept it with --pipeline {AS_SUPPLIED}."
+            )
+        return own if own.name in (SUPPLIED.name, SURFACE.name) else self._found(own), []
+
+    def _found(self, own: Pipeline) -> Pipeline:
+        if "+" not in own.version:
+            installed = choose_pipeline(self.language, own.name)
+            if str(installed) == str(own):
+                return installed
+            if own.name == package_of(self.language):
+                return own
+        raise L1scopeError(
+            f"The model was trained with the pipeline {own}, which is not installed. "
+            "Give its folder with --pipeline."
+        )

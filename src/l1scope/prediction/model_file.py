@@ -1,0 +1,92 @@
+"""The model file: a zip of `model.json` and NumPy arrays, with no pickle and no learner's words.
+
+Features are stored as hashes. `model.json` spells out each fitted part as its class name and
+fields, so those names are part of the format: a change to one needs a new `FORMAT` and a migration.
+"""
+
+import json
+import zipfile
+from dataclasses import asdict, fields, is_dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from l1scope.errors import L1scopeError
+from l1scope.features.registry import find_view
+from l1scope.features.view import Lens
+from l1scope.files import written_whole
+from l1scope.models.combiners import RULES, Combiner
+from l1scope.models.encoders import ENCODINGS
+from l1scope.models.fitted import FittedSystem, Scorer, Term
+from l1scope.prediction.card import Card
+
+FORMAT = 1
+_MARK, _INDEX = "l1scope model", "model.json"
+_PARTS = {
+    kind.__name__: kind for kind in (FittedSystem, Scorer, Term, Combiner, *RULES, *ENCODINGS)
+}
+
+
+def write_model(card: Card, fitted: FittedSystem, path: Path) -> None:
+    arrays: dict[str, np.ndarray] = {}
+
+    def spelled(part: Any) -> Any:
+        if isinstance(part, np.ndarray):
+            arrays[name := f"arrays/{len(arrays)}.npy"] = part
+            return {"array": name}
+        if isinstance(part, Lens):
+            return {"view": part.name, "definition": getattr(part, "definition", None)}
+        if is_dataclass(part):
+            values = {field.name: spelled(getattr(part, field.name)) for field in fields(part)}
+            return {"part": type(part).__name__, "fields": values}
+        return [spelled(one) for one in part] if isinstance(part, tuple) else part
+
+    index = {"kind": _MARK, "format": FORMAT, "card": asdict(card), "system": spelled(fitted)}
+    # Hashes and weights hardly compress, and stored arrays load at once.
+    with written_whole(path) as partial, zipfile.ZipFile(partial, "w") as archive:
+        archive.writestr(zipfile.ZipInfo(_INDEX), json.dumps(index, indent=1, ensure_ascii=False))
+        for name, array in arrays.items():
+            with archive.open(zipfile.ZipInfo(name), "w", force_zip64=True) as file:
+                np.save(file, array, allow_pickle=False)
+
+
+def read_model(path: Path) -> tuple[Card, FittedSystem]:
+    if not path.is_file():
+        raise L1scopeError(f"{path} is not a file. Give a model made with `l1scope train`.")
+    try:
+        with zipfile.ZipFile(path) as archive:
+            index = json.loads(archive.read(_INDEX))
+            if index["kind"] != _MARK:
+                raise ValueError("it is of another kind")
+            if index["format"] > FORMAT:
+                raise L1scopeError(
+                    f"{path} is a model of format {index['format']}, from a newer l1scope than "
+                    f"this one, which reads formats up to {FORMAT}. Upgrade l1scope."
+                )
+            return Card(**index["card"]), _built(index["system"], archive, path)
+    except L1scopeError:
+        raise
+    except Exception as error:
+        raise L1scopeError(
+            f"{path} is not an l1scope model, or is damaged or cut short ({error}). "
+            "Copy it again, or make a new one with `l1scope train`."
+        ) from error
+
+
+def _built(spelled: Any, archive: zipfile.ZipFile, path: Path) -> Any:
+    if isinstance(spelled, list):
+        return tuple(_built(one, archive, path) for one in spelled)
+    if not isinstance(spelled, dict):
+        return spelled
+    if "array" in spelled:
+        with archive.open(spelled["array"]) as file:
+            return np.lib.format.read_array(file, allow_pickle=False)
+    if spelled.get("definition"):
+        from l1scope.features.variables import variable_view
+
+        return variable_view(spelled["definition"], f"{path}: {spelled['view']}")
+    if "view" in spelled:
+        return find_view(spelled["view"])
+    values = {name: _built(value, archive, path) for name, value in spelled["fields"].items()}
+    return _PARTS[spelled["part"]](**values)
