@@ -2,7 +2,6 @@
 
 from l1scope.corpus.corpus import ROLES, Corpus, Exclusion
 from l1scope.corpus.duplicates import duplicate_sets, writer_groups
-from l1scope.corpus.fetch import DOWNLOADS, fetch
 from l1scope.corpus.formats import FORMATS
 from l1scope.corpus.language import foreign_languages, language_code, language_name
 from l1scope.corpus.options import ReadOptions
@@ -11,7 +10,6 @@ from l1scope.corpus.selection import Selection, joined, labelled_texts, matching
 from l1scope.corpus.writing import write_conllu, write_jsonl
 
 __all__ = [
-    "DOWNLOADS",
     "FORMATS",
     "ROLES",
     "Corpus",
@@ -19,7 +17,6 @@ __all__ = [
     "ReadOptions",
     "Selection",
     "duplicate_sets",
-    "fetch",
     "foreign_languages",
     "joined",
     "labelled_texts",
