@@ -18,9 +18,9 @@ if TYPE_CHECKING:
 NOT_TRANSFER = "A difference between L1 groups does not by itself prove transfer."
 UNCHECKED = (
     "Whether this is about language, or only about topic, level and length, was not checked; "
-    "--confounds does that."
+    "l1scope evaluate --confounds does that."
 )
-FINDINGS_NAMED = 3
+FINDINGS_NAMED, CANDIDATES = 3, 5
 
 
 def answer(results: Results) -> list[str]:
@@ -58,6 +58,13 @@ def skipped_steps(results: Results) -> list[str]:
     return [f"Not run: {step}. {reason}" for step, reason in results.skipped.items()]
 
 
+def leaf_noun(study: GroupStudy) -> str:
+    """What the grouped things are called."""
+    if study.transposed:
+        return "variant"
+    return "verb" if study.view.startswith(("frames", "subjects")) else "variable"
+
+
 def _scores(evaluation: Evaluation) -> list[str]:
     first, *others = evaluation.scores.rows(named=True)
     guess = dict(evaluation.baselines.select("baseline", "accuracy").rows())["majority"]
@@ -73,11 +80,14 @@ def _scores(evaluation: Evaluation) -> list[str]:
 
 
 def _verdicts(evaluation: Evaluation) -> list[str]:
-    several = len(evaluation.verdicts) > 1
-    return [
-        f'For "{verdict.system}": {verdict.headline}' if several else verdict.headline
-        for verdict in evaluation.verdicts
-    ] or [UNCHECKED]
+    verdicts = evaluation.verdicts
+    if not verdicts:
+        return [UNCHECKED]
+    headlines = [
+        f'For "{verdict.system}": {verdict.headline}' if len(verdicts) > 1 else verdict.headline
+        for verdict in verdicts
+    ]
+    return [*headlines, *verdicts[0].reasons[:1]]
 
 
 def _contrasts(contrasts: Contrasts) -> list[str]:
@@ -85,10 +95,16 @@ def _contrasts(contrasts: Contrasts) -> list[str]:
     if findings.is_empty():
         return [contrasts.notes[0]]
     held = " and ".join(contrasts.adjusted_for)
-    clearest = findings.unique("label", keep="first", maintain_order=True).head(FINDINGS_NAMED)
+    # Of a label's top few, the one that is quickest to say; one's overuse is another's underuse.
+    clearest = (
+        findings.filter(pl.int_range(pl.len()).over("label") < CANDIDATES)
+        .sort("direction", pl.col("description").str.len_chars(), maintain_order=True)
+        .unique("label", keep="first", maintain_order=True)
+        .sort("p", maintain_order=True)
+        .head(FINDINGS_NAMED)
+    )
     named = "; ".join(
-        f'{row["label"]} writers {row["direction"]}use "{row["feature"]}" '
-        f"({row['view']}, {_times(row['ratio'])})"
+        f"{row['label']} writers {row['direction']}use {_named(row)}, {_times(row['ratio'])}"
         for row in clearest.rows(named=True)
     )
     return [
@@ -99,17 +115,24 @@ def _contrasts(contrasts: Contrasts) -> list[str]:
     ]
 
 
+def _named(row: dict[str, str]) -> str:
+    gloss = row["description"]
+    return f'"{gloss}"' if gloss == row["feature"] else gloss
+
+
 def _times(ratio: float) -> str:
     if ratio == float("inf"):
-        return "no use by the others"
-    return f"{ratio:.{1 if ratio > 2 else 2}f} times the others' rate" if ratio else "no use at all"
+        return "which comparable writers never use"
+    if ratio == 0:
+        return "which they never use where the others do"
+    return f"at {ratio:.{1 if ratio > 2 else 2}f} times the others' rate"
 
 
 def _groups(study: GroupStudy) -> list[str]:
     ungrouped = dict(study.sweep.filter(pl.col("cutoff").is_null())["setting", "accuracy"].rows())
     sentences = [
-        f"At the cut-off {study.cutoff:g}, the {study.leaves.height:,} "
-        f'{"variants" if study.transposed else "variables"} of the view "{study.view}" fall into '
+        f'At the cut-off {study.cutoff:g}, the view "{study.view}" has '
+        f"{counted(study.leaves.height, leaf_noun(study))} in "
         f"{counted(study.groups['group'].n_unique(), 'group')}."
     ]
     for peak in study.peaks.sort("accuracy", maintain_order=True).tail(1).rows(named=True):

@@ -81,7 +81,7 @@ def number(value: float | None, column: str = "") -> str:
         text = f"{value:g}"
     elif isinstance(value, int) or column == "median" or abs(value) >= 100:
         text = f"{value:,.0f}"
-    elif column in ("calibration_error", "type_token_ratio", "weight"):
+    elif column in ("calibration_error", "type_token_ratio", "weight", "first_half_weight"):
         text = f"{value:.3f}"
     else:
         text = f"{value:.1f}" if abs(value) >= 10 else f"{value:.2f}"

@@ -4,6 +4,7 @@ import numpy as np
 import polars as pl
 
 from l1scope.evaluation.groups import GroupStudy
+from l1scope.report.answer import leaf_noun
 
 # These bound the page, whatever the size of the corpus.
 MOST_LEAVES, MOST_COUNTS = 5_000, 200_000
@@ -25,9 +26,7 @@ def explorer(study: GroupStudy, excerpts: bool) -> dict[str, object]:
     leaves = leaves.join(counts, "leaf", maintain_order="left")
     examples = study.examples.select(leaf, "feature", "label", "id", "left", "match", "right")
     return {
-        "noun": "verb"
-        if study.view.startswith(("frames", "subjects")) and leaf == "variable"
-        else leaf,
+        "noun": leaf_noun(study),
         "transposed": study.transposed,
         "cutoff": study.cutoff,
         "labels": study.labels,

@@ -5,15 +5,11 @@ from dataclasses import dataclass
 
 from l1scope.corpus.language import language_name
 from l1scope.corpus.wording import counted, listed
+from l1scope.models.catalogue import BYKH_2016
 from l1scope.report.answer import skipped_steps
 from l1scope.report.results import Results
 from l1scope.report.summary import exclusions
 
-BYKH = (
-    "Bykh, S. and Meurers, D. (2016). Advancing linguistic features and insights by "
-    "label-informed feature grouping: An exploration in the context of native language "
-    "identification. Proceedings of COLING 2016, 739–749."
-)
 CONTRAST_SOURCES = (
     "Benjamini, Y. and Hochberg, Y. (1995). Controlling the false discovery rate: A practical and "
     "powerful approach to multiple testing. Journal of the Royal Statistical Society B, 57(1), "
@@ -39,7 +35,8 @@ class Methods:
 
 def methods(results: Results) -> Methods:
     record, evaluation = results.record, results.evaluation
-    sections, references = {"Corpus": _corpus(results)}, []
+    sections = {"Corpus": _corpus(results)}
+    references: list[str] = []
     if results.audit:
         sections["Audit"] = [
             "The raw texts and their metadata were checked for association of the label with "
@@ -47,9 +44,7 @@ def methods(results: Results) -> Methods:
             "variant and multiple labels, and for texts in another language."
         ]
     if evaluation:
-        said = " ".join(evaluation.method)
-        design = [] if evaluation.design in said else [evaluation.design]
-        sections["Classification"] = [*design, *evaluation.method]
+        sections["Classification"] = [*evaluation.method, *evaluation.notes]
         sections["Confounds"] = list(dict.fromkeys(one.method for one in evaluation.verdicts))
         references += evaluation.citations
     if results.contrasts:
@@ -62,13 +57,11 @@ def methods(results: Results) -> Methods:
                 f"{hypothesis.focus} was set against {', '.join(hypothesis.against)} by a "
                 f"one-versus-rest classifier on the groups. {' '.join(hypothesis.notes)}"
             )
-        references.append(BYKH)
+        references.append(BYKH_2016)
     sections["Steps that did not apply"] = skipped_steps(results)
     versions = ", ".join(f"{package} {version}" for package, version in record.versions.items())
     sections["Software"] = [f"The analysis ran on {versions}, with the random seed {record.seed}."]
-    # One entry for each author and year, however it was worded.
-    cited = {re.sub(r"(?s)\W.*?(\d{4}).*", r"\1", work): work for work in reversed(references)}
-    return Methods({name: text for name, text in sections.items() if text}, sorted(cited.values()))
+    return Methods({name: text for name, text in sections.items() if text}, sorted({*references}))
 
 
 def methods_markdown(results: Results) -> str:
@@ -87,13 +80,10 @@ def methods_markdown(results: Results) -> str:
 def _corpus(results: Results) -> list[str]:
     record = results.record
     sentences = [
-        f"From {record.source}, {counted(record.texts, 'text')} in "
+        f"From {record.name}, {counted(record.texts, 'text')} in "
         f"{language_name(record.language)} by {counted(record.writers, 'writer')} were used, with "
         f"{counted(len(record.labels), 'label')}: {listed(record.labels, 100) or 'none'}."
     ]
-    if record.columns:
-        roles = ", ".join(f'{role} from "{column}"' for role, column in record.columns.items())
-        sentences.append(f"The columns were read as follows: {roles}.")
     reasons = [f"{reason} ({texts:,})" for reason, texts in exclusions(results).rows()]
     sentences.append(
         f"Left out: {counted(record.excluded.height, 'text')}, for these reasons: "

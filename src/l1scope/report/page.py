@@ -1,7 +1,6 @@
 """`report.html`, and the short form of it that a notebook shows."""
 
 from collections.abc import Mapping
-from pathlib import PurePath
 
 import polars as pl
 
@@ -24,8 +23,6 @@ def report_page(results: Results, figures: Mapping[str, str], excerpts: bool) ->
     return render(
         "report.html",
         **vars(results),
-        pl=pl,
-        name=PurePath(results.record.source).name or results.record.source,
         language=language_name(results.record.language),
         answers=answers(results),
         cautions=cautions(results),
@@ -34,6 +31,7 @@ def report_page(results: Results, figures: Mapping[str, str], excerpts: bool) ->
         figures=figures,
         captions=TABLES,
         excerpts=excerpts,
+        top_findings=results.contrasts and _in_turns(results.contrasts.shown.filter("significant")),
         evidence=results.contrasts and _evidence(results.contrasts, excerpts),
         explorer=results.groups and explorer(results.groups, excerpts),
     )
@@ -51,6 +49,11 @@ def notebook_page(results: Results) -> str:
     else:
         table = results.audit.labels if results.audit else pl.DataFrame()
     return render("notebook.html", answer=answer(results), table=table, most=NOTEBOOK_ROWS)
+
+
+def _in_turns(rows: pl.DataFrame) -> pl.DataFrame:
+    """Each label's first row, then each one's second, so that the top of a table has them all."""
+    return rows.sort(pl.int_range(pl.len()).over("label"), maintain_order=True)
 
 
 def _evidence(contrasts: Contrasts, excerpts: bool) -> dict[tuple, dict[str, list]]:

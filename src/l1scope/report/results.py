@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import TYPE_CHECKING
 
 import polars as pl
@@ -45,6 +45,11 @@ class Record:
     notes: tuple[str, ...] = ()
     caveat: str | None = None
 
+    @property
+    def name(self) -> str:
+        """The source without the folders that lead to it."""
+        return PurePath(self.source).name or self.source
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Results:
@@ -59,9 +64,12 @@ class Results:
 
     def tables(self, *, excerpts: bool = True) -> dict[str, pl.DataFrame]:
         """Every table, under the stem of its file. Without `excerpts`, none quotes a text."""
-        tables = {}
+        tables: dict[str, pl.DataFrame] = {}
         for part in self._parts().values():
             tables |= {stem.replace("_", "-"): table for stem, table in part.tables().items()}
+        if "audit-findings" in tables:
+            stems = pl.col("table").str.replace_all("_", "-")
+            tables["audit-findings"] = tables["audit-findings"].with_columns(stems)
         if not excerpts:
             tables.pop("group-examples", None)
         return tables | {"excluded": self.record.excluded}
@@ -77,7 +85,7 @@ class Results:
     def __repr__(self) -> str:
         record = self.record
         sizes = f"{counted(record.texts, 'text')}, {counted(len(record.labels), 'label')}"
-        return f"<Results for {record.source} ({sizes}): {', '.join(self._parts())}>"
+        return f"<Results for {record.name} ({sizes}): {', '.join(self._parts())}>"
 
     def _repr_html_(self) -> str:
         from l1scope.report.page import notebook_page

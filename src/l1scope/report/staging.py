@@ -22,6 +22,35 @@ STAGE = ".l1scope-writing-"
 
 def make_ready(folder: Path, names: Iterable[str]) -> None:
     """Clear up after a killed run, and refuse a folder in which `names` cannot be ours."""
+    _finish(_own_stage(folder))  # The killed run may have had this process's number.
+    _check(folder, names)
+
+
+def replace_files(folder: Path, files: dict[str, bytes], reserved: Iterable[str]) -> None:
+    """Put `files` in place of the last run's, in a folder that was made ready.
+
+    The first file is the last to come and the first to go, so where it stands, the result is whole.
+    No file of the user's may have a `reserved` name.
+    """
+    stage, is_new = _own_stage(folder), not folder.exists()
+    try:
+        stage.mkdir(parents=True)
+        for name, content in files.items():
+            (stage / name).parent.mkdir(exist_ok=True)
+            (stage / name).write_bytes(content)
+        _check(folder, [*files, *reserved])
+        with written_whole(stage / MANIFEST) as partial:
+            sums = {name: _checksum(content) for name, content in files.items()}
+            partial.write_text(json.dumps(sums, indent=1), encoding="utf-8")
+        _finish(stage)
+    except BaseException:
+        _finish(stage)
+        if is_new:
+            _remove_if_empty(folder)
+        raise
+
+
+def _check(folder: Path, names: Iterable[str]) -> None:
     names = {*names, *_manifest(folder)}
     for place in {(folder / name).parent for name in names}:
         check_writable(place)
@@ -36,29 +65,6 @@ def make_ready(folder: Path, names: Iterable[str]) -> None:
             f"names that it uses: {listed(taken)}. They have not been touched. Move or rename "
             "them, or choose another folder with -o."
         )
-
-
-def replace_files(folder: Path, files: dict[str, bytes], reserved: Iterable[str]) -> None:
-    """Put `files` in place of the last run's. The first file is the last to come and first to go,
-    so where it stands, the result is whole. No file of the user's may have a `reserved` name.
-    """
-    stage, is_new = _own_stage(folder), not folder.exists()
-    _finish(stage)  # A killed run may have had this process's number.
-    try:
-        stage.mkdir(parents=True)
-        for name, content in files.items():
-            (stage / name).parent.mkdir(exist_ok=True)
-            (stage / name).write_bytes(content)
-        make_ready(folder, [*files, *reserved])
-        with written_whole(stage / MANIFEST) as partial:
-            sums = {name: _checksum(content) for name, content in files.items()}
-            partial.write_text(json.dumps(sums, indent=1), encoding="utf-8")
-        _finish(stage)
-    except BaseException:
-        _finish(stage)
-        if is_new:
-            _remove_if_empty(folder)
-        raise
 
 
 def _finish(stage: Path) -> None:

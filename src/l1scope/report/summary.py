@@ -39,7 +39,7 @@ def summary_json(results: Results) -> str:
         }
     if audit := results.audit:
         summary["audit"] = _fields(audit, "labels", "associations") | {
-            "findings": [finding._asdict() for finding in audit.findings]
+            "findings": results.tables().get("audit-findings", [])
         }
     return json.dumps(summary, default=_rows, allow_nan=False, ensure_ascii=False, indent=1) + "\n"
 

@@ -17,6 +17,8 @@ from l1scope.report.contents import TABLES
 
 # Excel's limits, less the header's row.
 MOST_ROWS, MOST_CHARACTERS = 1_048_575, 32_767
+# A wider sheet gets fewer rows, to stay within what a plain zip file can hold.
+MOST_CELLS = 20_000_000
 ROWS_AT_ONCE = 20_000
 # XML cannot hold most control characters, for which Excel has escapes of its own.
 _ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"} | {
@@ -34,7 +36,7 @@ def workbook(tables: Mapping[str, pl.DataFrame]) -> bytes:
         {"sheet": pl.String, "holds": pl.String, "rows": pl.Int64, "note": pl.String},
         orient="row",
     )
-    sheets = {"contents": contents} | {stem: one.head(MOST_ROWS) for stem, one in tables.items()}
+    sheets = {"contents": contents} | {stem: one.head(_room(one)) for stem, one in tables.items()}
     rows = {f"xl/worksheets/sheet{n}.xml": one for n, one in enumerate(sheets.values(), start=1)}
     filled = io.BytesIO()
     with (
@@ -93,11 +95,17 @@ def _cell(value: pl.Expr, kind: pl.DataType) -> pl.Expr:
     return pl.format(cell, text.str.replace_many(_ESCAPES))
 
 
+def _room(table: pl.DataFrame) -> int:
+    return min(MOST_ROWS, MOST_CELLS // table.width)
+
+
 def _cuts(stem: str, table: pl.DataFrame) -> str | None:
     cuts = []
-    if table.height > MOST_ROWS:
-        cuts.append(f"the first {MOST_ROWS:,} rows")
+    if table.height > _room(table):
+        cuts.append(f"the first {_room(table):,} rows")
     texts = table.select(pl.col(pl.String))
     if any((column.str.len_chars() > MOST_CHARACTERS).any() for column in texts):
         cuts.append(f"the first {MOST_CHARACTERS:,} characters of a cell")
-    return f"Excel holds only {' and '.join(cuts)}; tables/{stem}.csv is whole." if cuts else None
+    return (
+        f"The sheet holds only {' and '.join(cuts)}; tables/{stem}.csv is whole." if cuts else None
+    )

@@ -6,9 +6,9 @@ import altair as alt
 import polars as pl
 
 from l1scope.contrast import Contrasts
-from l1scope.report.charts.style import BLUE, GREY, ROW, Chart, chart_of, heat_map
+from l1scope.report.charts.style import BLUE, GREY, ROW, Chart, chart_of, counts_map, names_axis
 
-MOST_LABELS, MOST_VALUES, MOST_RATIOS = 40, 30, 24
+MOST_RATIOS = 24
 WIDEST_RATIO = 64
 
 
@@ -20,16 +20,8 @@ def labels_by(role: str, crossed: pl.DataFrame) -> Chart:
         row=pl.col(role).fill_null("(not given)"),
         column="label",
         share=texts / texts.sum().over("label"),
-        text=texts.cast(pl.String),
     )
-
-    def commonest(side: str, most: int) -> list[str]:
-        totals = cells.group_by(side).agg(texts.sum()).sort("texts", side, descending=[True, False])
-        return sorted(totals[side].head(most))
-
-    rows, columns = commonest("row", MOST_VALUES), commonest("column", MOST_LABELS)
-    cells = cells.filter(pl.col("row").is_in(rows), pl.col("column").is_in(columns))
-    return heat_map(cells, rows, columns, darkest=max([0.01, *cells["share"]]))
+    return counts_map(cells, darkest=max([0.6, *cells["share"]]))
 
 
 def ratios(contrasts: Contrasts) -> Chart:
@@ -55,7 +47,9 @@ def ratios(contrasts: Contrasts) -> Chart:
         return alt.X(f"{field}:Q", title=title, scale=scale).axis(values=ticks, labelExpr=fractions)
 
     names = top["name"].to_list()
-    rows = chart_of(top).encode(y=alt.Y("name:N", title=None).scale(domain=names).axis(grid=True))
+    rows = chart_of(top).encode(
+        y=alt.Y("name:N", title=None, scale={"domain": names}, axis=names_axis(grid=True))
+    )
     return alt.layer(
         chart_of(pl.DataFrame({"one": [1]})).mark_rule(color=GREY).encode(x=x("one")),
         rows.mark_rule(color=BLUE, strokeWidth=2).encode(x=x("ratio_low"), x2="ratio_high:Q"),

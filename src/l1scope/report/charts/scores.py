@@ -8,13 +8,15 @@ from l1scope.report.charts.style import (
     GREY,
     Chart,
     chart_of,
+    counts_map,
     estimates,
-    heat_map,
     marked_lines,
     percent,
 )
 
 SQUARE = {"width": 290, "height": 250}
+# The accuracy of fewer texts is noise.
+FEWEST_TEXTS = 5
 
 
 def systems(evaluation: Evaluation) -> Chart:
@@ -46,16 +48,8 @@ def per_label(table: pl.DataFrame) -> Chart:
 
 def confusion(table: pl.DataFrame) -> Chart:
     """Figure 2 of Malmasi, del Río and Zampieri 2018."""
-    cells = table.select(
-        row="label",
-        column="predicted",
-        share=pl.col("share").fill_nan(0).fill_null(0),
-        text=pl.col("texts").cast(pl.String).replace("0", ""),
-    )
-    rows, columns = (
-        cells[side].unique(maintain_order=True).to_list() for side in ("row", "column")
-    )
-    return heat_map(cells, rows, columns, ("True label", "Predicted label"))
+    cells = table.select("share", "texts", row="label", column="predicted")
+    return counts_map(cells, ("True label", "Predicted label"))
 
 
 def reliability(table: pl.DataFrame) -> Chart:
@@ -63,10 +57,11 @@ def reliability(table: pl.DataFrame) -> Chart:
         "x": percent(alt.X, "confidence", "Probability given to the top label", domain=[0, 1]),
         "y": percent(alt.Y, "accuracy", "Accuracy", domain=[0, 1]),
     }
+    bands = chart_of(table.filter(pl.col("texts") >= FEWEST_TEXTS)).encode(**axes)
     ideal = chart_of(pl.DataFrame({"confidence": [0, 1], "accuracy": [0, 1]}))
     return alt.layer(
         ideal.mark_line(color=GREY, strokeWidth=0.7).encode(**axes),
-        marked_lines(chart_of(table).encode(**axes), "system", _systems(table)),
+        marked_lines(bands, "system", _systems(table)),
     ).properties(**SQUARE)
 
 

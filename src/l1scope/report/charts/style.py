@@ -1,7 +1,6 @@
 """What all charts share. No meaning rests on hue alone: lines differ in dash, points in shape."""
 
 import json
-import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -9,7 +8,8 @@ import altair as alt
 import polars as pl
 import vl_convert
 
-Chart = alt.Chart | alt.LayerChart | alt.FacetChart | alt.ConcatChart
+Layers = alt.LayerChart | alt.FacetChart
+Chart = alt.Chart | Layers | alt.ConcatChart
 
 INK, GREY, FAINT = "#1d2329", "#66707a", "#e6e9ec"
 # From Okabe and Ito's palette for colour-blind readers.
@@ -18,25 +18,39 @@ COLOURS = [BLUE, ORANGE, INK, "#009e73", "#cc79a7", "#e69f00", "#56b4e9", GREY]
 DASHES = [[1, 0], [6, 3], [2, 2], [8, 2, 2, 2], [12, 3]]
 SHAPES = ["circle", "square", "triangle-up", "diamond", "cross", "triangle-down"]
 ROW = 21
+MOST_SIDE = 40
 
-_TEXT = {"labelFontSize": 12, "labelColor": INK, "titleFontSize": 12, "titleFontWeight": "normal"}
+# Vega's own limit on labels can cut a character in two, so names are shortened by `names_axis`.
+_TEXT = {"labelFontSize": 12, "labelColor": INK, "labelLimit": 0}
+_TEXT |= {"titleFontSize": 12, "titleFontWeight": "normal"}
 _CONFIG = {
     "font": "Liberation Sans, Arial, Helvetica, sans-serif",
     "aria": False,
     "view": {"stroke": None},
-    "axis": _TEXT | {"gridColor": FAINT, "titleColor": GREY, "titlePadding": 8, "labelLimit": 330},
+    "axis": _TEXT
+    | {"gridColor": FAINT, "titleColor": GREY, "titlePadding": 8, "labelFlush": False},
     "axisDiscrete": {"ticks": False, "domain": False, "labelPadding": 6},
-    "legend": _TEXT | {"orient": "top", "title": None, "columns": 4, "labelLimit": 300},
-    "header": _TEXT | {"title": None, "labelLimit": 200},
+    "legend": _TEXT
+    | {"orient": "top", "title": None, "columns": 3, "offset": 22, "symbolStrokeWidth": 0},
+    "header": _TEXT | {"title": None},
     "title": {"fontSize": 12, "anchor": "start", "color": INK},
     "text": {"fontSize": 11, "color": INK},
 }
-_NOT_IN_XML = re.compile("[\x00-\x1f\ufffe\uffff]")
+# A character that XML forbids would abort the renderer, so its Unicode picture stands for it.
+_PICTURES = {code: 0x2400 + code for code in range(32)} | dict.fromkeys((0xFFFE, 0xFFFF), 0xFFFD)
 
 
 def svg_of(chart: Chart) -> str:
-    spec = chart.to_dict(validate=False) | {"config": _CONFIG}
-    return _NOT_IN_XML.sub(" ", vl_convert.vegalite_to_svg(spec, allowed_base_urls=[]))
+    spec = _drawable(chart.to_dict(validate=False)) | {"config": _CONFIG}
+    return vl_convert.vegalite_to_svg(spec, allowed_base_urls=[])
+
+
+def _drawable(part: Any) -> Any:
+    if isinstance(part, dict):
+        return {name: _drawable(value) for name, value in part.items()}
+    if isinstance(part, list):
+        return [_drawable(value) for value in part]
+    return part.translate(_PICTURES) if isinstance(part, str) else part
 
 
 def chart_of(table: pl.DataFrame) -> alt.Chart:
@@ -48,7 +62,12 @@ def percent(channel: Any, field: str, title: str | None, **scale: Any) -> Any:
     return channel(f"{field}:Q", title=title, axis=axis, scale=scale)
 
 
-def series(field: str, names: Sequence[str]) -> dict[str, Any]:
+def names_axis(longest: int = 56, **options: Any) -> dict[str, Any]:
+    shortened = f"replace(datum.label, regexp('^(.{{{longest - 1}}}).{{2,}}', 'su'), '$1…')"
+    return {"labelExpr": shortened, **options}
+
+
+def _series(field: str, names: Sequence[str]) -> dict[str, Any]:
     """The channels that tell the named series apart."""
     styles = {"color": COLOURS, "strokeDash": DASHES, "shape": SHAPES}
     return {
@@ -57,20 +76,26 @@ def series(field: str, names: Sequence[str]) -> dict[str, Any]:
     }
 
 
-def marked_lines(chart: alt.Chart, field: str, names: Sequence[str]) -> alt.LayerChart:
-    style = series(field, names)
-    dashes = style["strokeDash"] | {"legend": None}
-    lines = chart.mark_line(strokeWidth=1.5).encode(color=style["color"], strokeDash=dashes)
+def marked_lines(chart: alt.Chart, field: str, names: Sequence[str]) -> Layers:
+    style = _series(field, names)
+    lines = chart.mark_line(strokeWidth=1.5).encode(
+        color=style["color"], strokeDash=style["strokeDash"]
+    )
     points = chart.mark_point(filled=True, opacity=1, size=34)
     return alt.layer(lines, points.encode(color=style["color"], shape=style["shape"]))
 
 
-def estimates(table: pl.DataFrame, title: str) -> alt.LayerChart:
+def estimates(table: pl.DataFrame, title: str) -> Layers:
     """A dot for each row of `name, value, low, high, main`, with its interval and its value."""
     table = table.with_columns(end=pl.max_horizontal("value", "high"))
     top = min(1.0, 1.1 * max(0.05, *table["end"]))
     rows = chart_of(table).encode(
-        y=alt.Y("name:N", title=None, scale={"domain": table["name"].to_list()}).axis(grid=True),
+        y=alt.Y(
+            "name:N",
+            title=None,
+            scale={"domain": table["name"].to_list()},
+            axis=names_axis(grid=True),
+        ),
         color=alt.Color("main:N", legend=None).scale(domain=[True, False], range=[BLUE, GREY]),
     )
 
@@ -92,18 +117,21 @@ def heat_map(
     columns: Sequence[str],
     titles: tuple[str | None, str | None] = (None, None),
     darkest: float = 1.0,
-) -> alt.LayerChart:
+) -> Layers:
     """`row, column, share, text`, in one hue that darkens with the share."""
     width = max(20, min(64, 520 // len(columns)))
-    crowded = 6.5 * max(map(len, columns)) > width
+    crowded = 6.3 * max(map(len, columns)) + 4 > width
     slant = {"labelAngle": -45, "labelAlign": "left"} if crowded else {"labelAngle": 0}
-    base = chart_of(cells.with_columns(dark=pl.col("share") > 0.6 * darkest)).encode(
-        x=alt.X("column:N", title=titles[1], scale={"domain": columns}).axis(
-            orient="top", labelLimit=150, **slant
+    base = chart_of(cells.with_columns(dark=pl.col("share") > 0.72 * darkest)).encode(
+        x=alt.X(
+            "column:N",
+            title=titles[1],
+            scale={"domain": columns},
+            axis=names_axis(24, orient="top", **slant),
         ),
-        y=alt.Y("row:N", title=titles[0], scale={"domain": rows}),
+        y=alt.Y("row:N", title=titles[0], scale={"domain": rows}, axis=names_axis()),
     )
-    shades = alt.Scale(domain=[0, darkest], range=["#f4f7fa", "#08467d"], interpolate="lab")
+    shades = alt.Scale(domain=[0, darkest / 2, darkest], range=["#f4f7fa", "#7fb2d9", "#08467d"])
     return alt.layer(
         base.mark_rect(stroke="white").encode(fill=alt.Fill("share:Q", scale=shades, legend=None)),
         base.mark_text(fontSize=11 if width > 26 else 9).encode(
@@ -113,3 +141,22 @@ def heat_map(
             ),
         ),
     ).properties(width=width * len(columns), height=max(18, min(36, 260 // len(rows))) * len(rows))
+
+
+def counts_map(
+    cells: pl.DataFrame, titles: tuple[str | None, str | None] = (None, None), darkest: float = 1.0
+) -> Layers:
+    """A heat map of `row, column, share, texts`, which says so if it draws only the commonest."""
+
+    def commonest(side: str) -> list[str]:
+        totals = cells.group_by(side).agg(pl.sum("texts")).sort(side)
+        return sorted(totals.sort("texts", descending=True, maintain_order=True)[side][:MOST_SIDE])
+
+    rows = commonest("row")
+    # In a confusion matrix the diagonal must stay a diagonal.
+    columns = rows if set(cells["row"]) == set(cells["column"]) else commonest("column")
+    drawn = cells.filter(pl.col("row").is_in(rows), pl.col("column").is_in(columns))
+    numbered = drawn.with_columns(text=pl.col("texts").cast(pl.String).replace("0", ""))
+    chart = heat_map(numbered, rows, columns, titles, darkest)
+    note = f"Only the {MOST_SIDE} commonest rows and columns are drawn"
+    return chart if drawn.height == cells.height else chart.properties(title=note)

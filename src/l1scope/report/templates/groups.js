@@ -62,7 +62,9 @@ function branches(leaves, x, y) {
 
 function proportionTable(group, study) {
   const counts = [...tally(group.leaves, study.labels)].sort((a, b) => total(b[1]) - total(a[1]));
-  const shown = counts.slice(0, COLUMNS_SHOWN);
+  // Every card has its columns in the same order, so that cards can be compared.
+  const overall = ([column]) => total(study.whole.get(column));
+  const shown = counts.slice(0, COLUMNS_SHOWN).sort((a, b) => overall(b) - overall(a));
   const number = (tag, text) => element(tag, { className: "number" }, text);
   const rows = study.labels.map((name, label) => {
     const uses = total(counts.map(([, byLabel]) => byLabel[label]));
@@ -82,18 +84,17 @@ function proportionTable(group, study) {
 }
 
 function exampleLine([, feature, label, id, left, match, right]) {
-  const span = (className, ...children) => element("span", { className }, ...children);
   return element(
-    "div", { className: "line", title: `${feature} · ${label} · ${id}` },
-    span("source", feature, " ", element("small", {}, label)),
-    span("left", span("", left)), element("mark", {}, match), span("right", right),
+    "p", { title: id },
+    element("span", { className: "source" }, feature, " ", element("small", {}, label)),
+    element("span", {}, left, element("mark", {}, match), right),
   );
 }
 
 function card(group, study, sought) {
   const leaves = [...group.leaves].sort((a, b) => sought(b) - sought(a) || mostFrequentFirst(a, b));
   const examplesOf = (leaf) => study.examples.filter(([name]) => name === leaf.name);
-  const lines = element("div", { className: "concordance" });
+  const lines = element("div", { className: "examples" });
   const members = element("p", { className: "members" });
 
   function member(leaf) {
@@ -152,7 +153,7 @@ function explore(root) {
     const scores = study.sweep.filter(([, height]) => height === cutoff)
       .map(([setting, , accuracy]) => `${setting} ${(100 * accuracy).toFixed(1)}%`);
     output.replaceChildren(
-      element("b", {}, `${cutoff}: ${counted(groups.length, "group")}`),
+      element("b", {}, `${cutoff} gives ${counted(groups.length, "group")}`),
       scores.length ? `; held-out accuracy ${scores.join(", ")}` : "",
     );
     const line = { d: `M${TREE.left},${y(cutoff)}H${TREE.right}`, stroke: "#d55e00" };

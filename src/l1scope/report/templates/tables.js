@@ -39,7 +39,7 @@ function enliven(figure) {
   const filter = element("input", { type: "search", className: "filter" });
   filter.placeholder = filter.ariaLabel = "Filter the rows";
   const more = element("p", { className: "more" });
-  let most = rows.length > 2 * ROWS_AT_FIRST ? ROWS_AT_FIRST : Infinity;
+  let most = rows.length > 1.5 * ROWS_AT_FIRST ? ROWS_AT_FIRST : Infinity;
 
   function show() {
     body.querySelectorAll("[aria-expanded=true]").forEach(toggleEvidence);

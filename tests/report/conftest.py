@@ -1,0 +1,57 @@
+from dataclasses import replace
+
+import polars as pl
+import pytest
+from builders import generated_corpus
+
+from l1scope import api
+
+HOSTILE = "</script><script>alert(1)</script><img src=x onerror=alert(2)>{{ 7*7 }}[red]&amp;"
+MARKUP = "</script><img>"
+
+
+@pytest.fixture(scope="session")
+def corpus():
+    return generated_corpus(writers=60, signal=0.35)
+
+
+@pytest.fixture(scope="session")
+def study(corpus):
+    return api.study(corpus, folds=3, jobs=1)
+
+
+@pytest.fixture(scope="session")
+def audit(corpus):
+    return api.audit(corpus)
+
+
+@pytest.fixture(scope="session")
+def folder(study, tmp_path_factory):
+    path = tmp_path_factory.mktemp("study")
+    study.save(path)
+    return path
+
+
+@pytest.fixture(scope="session")
+def hostile():
+    return HOSTILE
+
+
+@pytest.fixture(scope="session")
+def hostile_folder(corpus, tmp_path_factory):
+    """A study whose labels, ids, writers, topics, verbs and texts are markup and formulas."""
+    tokens = replace(
+        corpus.tokens,
+        lemma=corpus.tokens.lemma.map(lambda lemma: f"={lemma}{HOSTILE}"),
+        # Spans keep their places, and every stretch of text holds the markup.
+        texts=[(MARKUP * len(text))[: len(text)] for text in corpus.tokens.texts],
+    )
+    table = corpus.table.with_columns(
+        pl.col("label").replace({"L0": HOSTILE, "L1": "=1+1", "L2": "a\x07'\"\\ _x0041_"}),
+        id="=" + pl.col("id") + HOSTILE,
+        writer=pl.col("writer") + '"' + HOSTILE,
+        topic=pl.col("topic") + HOSTILE,
+    )
+    path = tmp_path_factory.mktemp("hostile")
+    api.study(replace(corpus, table=table, tokens=tokens, source=HOSTILE), path, folds=3, jobs=1)
+    return path

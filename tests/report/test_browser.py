@@ -1,0 +1,113 @@
+"""The report in a real browser."""
+
+import os
+import shutil
+
+import polars as pl
+import pytest
+from playwright.sync_api import sync_playwright
+
+
+@pytest.fixture(scope="module")
+def browser():
+    chromium = shutil.which("chromium")
+    if not chromium:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not installed")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a report, and fails the test if it asks for anything else, errs or shows a dialog."""
+    page, troubles = browser.new_page(), []
+    page.on("console", lambda message: troubles.append(message.text))
+    page.on("pageerror", troubles.append)
+    page.on("dialog", lambda dialog: (troubles.append(dialog.message), dialog.dismiss()))
+
+    def opened(folder):
+        address = (folder / "report.html").as_uri()
+        page.on("request", lambda request: request.url == address or troubles.append(request.url))
+        page.goto(address)
+        return page
+
+    yield opened
+    page.close()
+    assert troubles == []
+
+
+def members_shown(page):
+    while page.locator("#explorer .more button").is_visible():
+        page.click("#explorer .more button")
+    return [set(text.strip().split(", ")) for text in page.locator(".members").all_inner_texts()]
+
+
+def test_clicking_a_feature_shows_its_writers_and_aligned_lines(visit, study, folder):
+    page, first = visit(folder), study.contrasts.shown.filter("significant").row(0, named=True)
+    key = {name: first[name] for name in ("label", "view", "feature")}
+    page.locator("button.feature").first.click()
+    assert page.locator(".bars i").count() == study.contrasts.distributions.filter(**key).height
+    matches = page.locator(".evidence mark")
+    assert matches.all_inner_texts() == study.contrasts.lines.filter(**key)["match"].to_list()
+    assert len({match.bounding_box()["x"] for match in matches.all()}) == 1
+    page.locator("button.feature").first.click()
+    assert page.locator(".evidence").count() == 0
+
+
+def test_the_groups_on_the_page_are_those_of_the_tables(visit, study, folder):
+    page, groups = visit(folder), study.groups
+    members = groups.groups.group_by("group", maintain_order=True).agg("variable")["variable"]
+    assert members_shown(page) == [set(group) for group in members]
+    table = page.locator(".card table").first
+    variant = table.locator("thead th").nth(1).inner_text()
+    share = groups.proportions.filter(group=1, variant=variant, label="L0")["proportion"].item()
+    shown = table.locator("tbody td").first.inner_text()
+    assert int(shown.removesuffix("%")) == pytest.approx(100 * share, abs=0.5)
+
+
+def test_moving_the_cut_off_regroups(visit, study, folder):
+    page, leaves = visit(folder), study.groups.leaves
+    page.fill("#cutoff", "0.2")
+    expected = leaves.group_by((pl.col("joins_at") > 0.2).cum_sum()).agg("leaf")["leaf"]
+    assert len(expected) > 1
+    assert sorted(map(sorted, members_shown(page))) == sorted(map(sorted, expected))
+    page.fill("#find-leaf", leaves["leaf"][0])
+    assert [leaves["leaf"][0] in group for group in members_shown(page)] == [True]
+    page.fill("#find-leaf", "")
+    page.click(".tree", position={"x": 300, "y": 2})
+    assert members_shown(page) == [set(leaves["leaf"])]
+
+
+def test_tables_sort_and_filter(visit, study, folder):
+    figure = visit(folder).locator("figure.features").first
+    findings = study.contrasts.shown.filter("significant")
+    figure.get_by_role("button", name="Show all").click()
+    for descending in (False, True):
+        figure.get_by_role("button", name="Writers").click()
+        cells = figure.locator("tbody tr td:last-child").all_inner_texts()
+        writers = findings["writers"].sort(descending=descending).to_list()
+        assert [int(cell.split()[0]) for cell in cells] == writers
+    figure.get_by_role("searchbox").fill("l1")
+    assert figure.locator("tbody tr:visible").count() == findings.filter(label="L1").height
+
+
+def test_markup_in_labels_ids_and_texts_stays_text(visit, hostile_folder, hostile):
+    page = visit(hostile_folder)
+    page.locator("button.feature").first.click()
+    page.fill("#cutoff", "0.2")
+    page.locator(".members button").first.click()
+    for part in (".subtitle", "#corpus table", ".evidence", ".card table"):
+        assert hostile in page.locator(part).first.text_content(), part
+    assert hostile.split()[0] in page.locator(".members").first.text_content()
+    for part in (".line .right", ".examples p > :last-child"):
+        assert "</script><img>" in "".join(page.locator(part).all_text_contents()), part
+    assert (page.locator("script").count(), page.locator("img").count()) == (2, 0)
+
+
+def test_the_policy_lets_no_other_script_run(browser, folder, tmp_path):
+    tampered = tmp_path / "report.html"
+    extra = b"<script>document.title = 'ran'</script></body>"
+    tampered.write_bytes((folder / "report.html").read_bytes().replace(b"</body>", extra))
+    page = browser.new_page()
+    page.goto(tampered.as_uri())
+    assert page.title() == "generated: l1scope study"
