@@ -13,11 +13,11 @@ import numpy as np
 import polars as pl
 
 from l1scope.annotation import annotate
-from l1scope.contrast import contrast_labels
-from l1scope.contrast.analysis import chosen_views, compared_texts
-from l1scope.contrast.comparison import comparisons
-from l1scope.contrast.overuse import overuse_table
-from l1scope.contrast.usage import usage_of
+from l1scope.contrasts import contrast_labels
+from l1scope.contrasts.analysis import chosen_views, compared_texts
+from l1scope.contrasts.comparison import comparisons
+from l1scope.contrasts.overuse import overuse_table
+from l1scope.contrasts.usage import usage_of
 from l1scope.corpus import Corpus, duplicate_sets, read, usable, writer_groups
 from l1scope.evaluation.strata import exchange
 from l1scope.tokens import Tokens

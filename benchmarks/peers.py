@@ -123,7 +123,9 @@ class Stack(ClassifierMixin, BaseEstimator):
         self.svms_, scores = [], []
         for vectoriser in self.vectorisers_:
             rows, svm = vectoriser.fit_transform(essays), LinearSVC(random_state=0)
-            scores.append(cross_val_predict(svm, rows, labels, cv=inner, method="decision_function"))
+            scores.append(
+                cross_val_predict(svm, rows, labels, cv=inner, method="decision_function")
+            )
             self.svms_.append(svm.fit(rows, labels))
         self.lda_ = LinearDiscriminantAnalysis(solver="lsqr", shrinkage="auto")
         self.classes_ = self.lda_.fit(np.column_stack(scores), labels).classes_
@@ -131,7 +133,9 @@ class Stack(ClassifierMixin, BaseEstimator):
 
     def predict(self, essays):
         members = zip(self.vectorisers_, self.svms_, strict=True)
-        scores = [svm.decision_function(vectoriser.transform(essays)) for vectoriser, svm in members]
+        scores = [
+            svm.decision_function(vectoriser.transform(essays)) for vectoriser, svm in members
+        ]
         return self.lda_.predict(np.column_stack(scores))
 
 

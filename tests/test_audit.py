@@ -5,8 +5,8 @@ from builders import corpus_of
 from scipy.stats import f_oneway
 from scipy.stats.contingency import association, crosstab
 
-from l1scope.audit import Severity, audit_corpus
-from l1scope.audit.association import correlation_ratio, cramers_v
+from l1scope.auditing import Severity, audit_corpus
+from l1scope.auditing.association import correlation_ratio, cramers_v
 from l1scope.corpus import duplicate_sets
 
 WORDS = "the people would often think that their house was very small and they should go".split()  # noqa: SIM905

@@ -15,9 +15,9 @@ if TYPE_CHECKING:
     from l1scope.prediction import load_model, predict, train
 
 __all__ = [
+    "FeatureGrouper",
     "L1Classifier",
     "L1scopeError",
-    "FeatureGrouper",
     "ViewVectorizer",
     "audit",
     "concordance",

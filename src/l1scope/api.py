@@ -9,8 +9,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar, Unpack
 
-from l1scope.audit import audit_corpus
-from l1scope.contrast import contrast_labels
+from l1scope.auditing import audit_corpus
+from l1scope.contrasts import contrast_labels
 from l1scope.corpus import Corpus, Selection, duplicate_sets, select
 from l1scope.errors import L1scopeError, NotApplicable
 from l1scope.evaluation.groups import study_groups

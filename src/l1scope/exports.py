@@ -7,7 +7,7 @@ from typing import Any, Unpack
 
 import polars as pl
 
-from l1scope.contrast import concordance_lines, count_table, occurrence_table
+from l1scope.contrasts import concordance_lines, count_table, occurrence_table
 from l1scope.corpus import Corpus
 from l1scope.corpus.writing import write_conllu, write_jsonl
 from l1scope.errors import L1scopeError

@@ -14,7 +14,7 @@ from l1scope.files import cache_folder, cannot_write, check_writable
 
 @contextmanager
 def output_file(path: Path, *inputs: object) -> Iterator[None]:
-    """Check the place before the block does its work and writes the file, and note it afterwards."""
+    """Check the place before the block works and writes the file, and note it afterwards."""
     check_writable(path.parent)
     try:
         if path.exists():

@@ -153,7 +153,7 @@ class Run:
             labels=tuple(corpus.labels),
             columns=corpus.columns,
             excluded=pl.DataFrame(corpus.excluded, {"id": str, "reason": str}, orient="row"),
-            pipeline=self.annotation and str(self.annotation.pipeline),
+            pipeline=str(self.annotation.pipeline) if self.annotation else None,
             seed=self.seed,
             versions={package: version(package) for package in _PACKAGES},
             notes=corpus.notes,

@@ -3,8 +3,8 @@ from dataclasses import replace
 import pytest
 from builders import parsed
 
+from l1scope.corpus.limits import TREE_DEPTH
 from l1scope.errors import L1scopeError, NotApplicable
-from l1scope.features.brackets import MAX_DEPTH
 from l1scope.features.registry import find_view
 from l1scope.features.rules import rules_source
 
@@ -138,7 +138,10 @@ def test_a_sentence_that_the_trees_leave_out_does_not_derail_the_rest():
         ("(S (NP (NN Cats))", "never closed"),
         ("(S (NN Cats)))", "closes nothing"),
         ("(S (NN Cats) sleep)", "without a tag"),
-        ("(S " * (MAX_DEPTH + 1) + "(NN Cats)" + ")" * (MAX_DEPTH + 1), f"more than {MAX_DEPTH}"),
+        (
+            "(S " * (TREE_DEPTH + 1) + "(NN Cats)" + ")" * (TREE_DEPTH + 1),
+            f"more than {TREE_DEPTH}",
+        ),
     ],
     ids=["open", "closed", "bare", "deep"],
 )

@@ -43,7 +43,7 @@ def is_whole(packed: object) -> bool:
 def unpack(texts: Sequence[str], packed: Sequence[bytes], language: str) -> Tokens:
     lengths, string_counts, flags = np.array([_HEADER.unpack_from(one) for one in packed]).T
     ends = (_HEADER.size + lengths * WIDTH * 4).tolist()
-    parts = list(zip(map(memoryview, packed), ends, strict=True))
+    parts = [(memoryview(one), end) for one, end in zip(packed, ends, strict=True)]
     rows = np.frombuffer(b"".join(one[_HEADER.size : end] for one, end in parts), "<i4")
     cells = iter(rows.reshape(-1, WIDTH).T)
     strings = Column.of(b"".join(one[end:-_CHECKSUM] for one, end in parts).decode().split("\n"))

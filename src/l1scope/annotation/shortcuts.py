@@ -14,7 +14,7 @@ from spacy.pipeline import AttributeRuler, Lemmatizer
 from spacy.tokens import Doc
 
 STRINGS = ["ORTH", "LEMMA", "POS", "TAG", "MORPH", "DEP"]
-ATTRIBUTES = [*STRINGS, "IDX", "LENGTH", "HEAD", "SENT_START"]
+ATTRIBUTES: list[Any] = [*STRINGS, "IDX", "LENGTH", "HEAD", "SENT_START"]
 _OF_THE_TOKEN_ALONE = {*STRINGS, "TEXT", "LOWER", "IS_SPACE"}
 _TEXTS_AT_ONCE = 16
 
@@ -22,7 +22,7 @@ _TEXTS_AT_ONCE = 16
 def run_pipeline(nlp: Language, texts: list[str]) -> list[np.ndarray]:
     """For each text, a row per token and a column per entry of `ATTRIBUTES`."""
     components: list[Any] = [component for _, component in nlp.pipeline]
-    lemmatizer = components.pop() if isinstance(components[-1], Lemmatizer) else None
+    lemmatizer = components.pop() if components and isinstance(components[-1], Lemmatizer) else None
     ruler = components.pop() if components and _is_plain_ruler(components[-1]) else None
     docs = list(
         nlp.pipe(texts, batch_size=_TEXTS_AT_ONCE, disable=nlp.pipe_names[len(components) :])
@@ -78,7 +78,9 @@ def _per_kind(component: Any, table: np.ndarray, read: list[str]) -> np.ndarray:
 def _apply(component: Any, table: np.ndarray, read: list[str]) -> np.ndarray:
     # A document's first token always starts a sentence, so a spare one takes that place.
     rows = np.concatenate([table[:1], table])[:, _columns(read)]
-    doc = Doc(component.vocab, words=[component.vocab.strings[key] for key in rows[:, 0].tolist()])
+    doc: Any = Doc(
+        component.vocab, words=[component.vocab.strings[key] for key in rows[:, 0].tolist()]
+    )
     doc = component(doc.from_array(read[1:], rows[:, 1:]))
     written = [name for name in read if name in STRINGS]
     answered = table.copy()

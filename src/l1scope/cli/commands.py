@@ -205,15 +205,15 @@ def list_names(what: Annotated[str, Argument(help="systems, views, formats or la
     say([closing], "dim")
 
 
-@app.command()
-def fetch(
+@app.command("fetch")
+def fetch_corpus(
     name: Annotated[str, Argument(help="cowsl2h")],
     out: Annotated[str, Option("-o", "--out", metavar="DIR", help="Where to put it.")] = ".",
 ) -> None:
     """Download a public corpus."""
     from l1scope.cli.terminal import progress_bar, say
-    from l1scope.corpus import fetch as downloads
+    from l1scope.corpus.fetch import DOWNLOADS, fetch
 
     with progress_bar() as progress:
-        path = downloads.fetch(name, Path(out), progress=lambda *done: progress("Fetching", *done))
-    say([downloads.DOWNLOADS[name].description, f"Next: l1scope study {path} -o results"])
+        path = fetch(name, Path(out), progress=lambda *done: progress("Fetching", *done))
+    say([DOWNLOADS[name].description, f"Next: l1scope study {path} -o results"])

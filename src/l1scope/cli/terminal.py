@@ -1,4 +1,4 @@
-"""Printing. Whatever came from a user's files is shown as text, never as markup or control codes."""
+"""Printing. What came from a user's files is shown as text, never as markup or control codes."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence

@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 from l1scope.evaluation.design import Design
 from l1scope.evaluation.strata import Exchange, cells
 from l1scope.evaluation.validation import validate
-from l1scope.folds import Split
+from l1scope.folds import Split, splits_of, stratified_folds
 from l1scope.grouping.logistic import fit_logistic
 from l1scope.models.capacity import solves_in_dual
 from l1scope.models.system import System
@@ -92,28 +92,29 @@ class Permutations:
 
 
 def permutation_test(
-    system: System, design: Design, scheme: Exchange, observed: float, workers: Workers
+    system: System, design: Design, scheme: Exchange, workers: Workers
 ) -> Permutations:
-    """Refit the members and the combiner on permuted labels, in the first repeat's folds."""
-    rng, splits, label_count = (
-        np.random.default_rng(design.seed),
-        design.first_repeat,
-        len(design.labels),
-    )
-    labellings = np.array([scheme.permuted(rng) for _ in range(PERMUTATIONS)])
+    """Refit the members and the combiner on the true labels and on permuted ones."""
+    rng, splits = np.random.default_rng(design.seed), design.first_repeat
+    if len(splits) > 1:
+        # Folds stratified by the true labels would favour those, so these are blind to all labels.
+        count = min(len(splits), design.groups.max() + 1)
+        blind = stratified_folds(np.zeros_like(design.label_of), design.groups, count, design.seed)
+        splits = splits_of(blind)
+    labellings = np.array([design.label_of, *(scheme.permuted(rng) for _ in range(PERMUTATIONS))])
     rows = np.concatenate([split.test for split in splits])
-    size = FIRST_PERMUTATIONS
+    size = 1 + FIRST_PERMUTATIONS
     if all(one.is_kernel for one in system.members) and solves_in_dual(len(splits[0].train)):
         # One inverse serves as many permutations as there is memory for their scores.
-        each = 4 * len(system.members) * len(splits) * len(design.corpus) * label_count
+        each = 4 * len(system.members) * len(splits) * len(design.corpus) * len(design.labels)
         size = max(size, int(_SCORE_BYTES / each))
     accuracies = np.zeros(0)
-    for first in range(0, PERMUTATIONS, size):
+    for first in range(0, len(labellings), size):
         batch = labellings[first : first + size]
         trial = replace(design.trial(splits), labellings=batch)
         [[outcome]] = validate([system], design.tokens, [trial], workers, "Permuting labels")
         right = outcome.probabilities.argmax(axis=2) == batch[:, rows]
         accuracies = np.append(accuracies, right.mean(axis=1))
-        if Permutations(observed, accuracies).is_clear:
+        if (found := Permutations(accuracies[0], accuracies[1:])).is_clear:
             break
-    return Permutations(observed, accuracies)
+    return found

@@ -124,7 +124,7 @@ def _members(outcome: Outcome, scored: Scored) -> Iterator[Row]:
 def _predictions(outcome: Outcome, design: Design) -> pl.DataFrame:
     rows = np.concatenate([split.test for split in design.splits])
     sizes = [len(split.test) for split in design.splits]
-    columns = {
+    columns: dict[str, Any] = {
         "repeat": np.repeat([split.repeat for split in design.splits], sizes),
         "id": design.corpus.table["id"][rows],
         "fold": np.repeat([split.fold for split in design.splits], sizes),

@@ -39,20 +39,18 @@ def verdicts(
     metadata = f"{', '.join(known)} and length" if known else "length"
     common = [
         _check("majority baseline", scored, scored.majority, design),
-        _check(f"{metadata} alone", scored, metadata_predictions(design), design),
+        _metadata(f"{metadata} alone", scored, design),
         _structure(evaluation, scored, design, workers),
     ]
-    one_topic = design.corpus.has("topic") and design.corpus.table["topic"].n_unique() == 1
     found = []
     for system in (system.suited_to(design.tokens) for system in systems):
         predicted = _predicted(evaluation, system.name, design)
-        observed = (predicted == scored.label_of)[scored.repeats == 0].mean()
         test = None
         if scheme.unmoved < scheme.writers:
-            test = permutation_test(system, design, scheme, observed, workers)
+            test = permutation_test(system, design, scheme, workers)
         own = _check(system.name, scored, predicted, design)
         checks = [own, *common, _unseen_topics(system, design, workers), _permuted(test, own)]
-        found.append(_verdict(checks, scheme, test, one_topic))
+        found.append(_verdict(checks, scheme, test, design))
     return tuple(found)
 
 
@@ -81,6 +79,16 @@ def _check(name: str, scored: Scored, predicted: np.ndarray, design: Design) -> 
 
 def _skipped(name: str, reason: str) -> Check:
     return dict.fromkeys(_SCHEMA) | {"check": name, "note": reason}
+
+
+def _metadata(name: str, scored: Scored, design: Design) -> Check:
+    # Where labels are balanced over the metadata, a held-out writer's label is the rarest in
+    # training, and the fitted model falls far below chance. Ignoring the metadata is then better.
+    fitted = metadata_predictions(design)
+    if (fitted == scored.label_of).sum() > (scored.majority == scored.label_of).sum():
+        return _check(name, scored, fitted, design)
+    note = "A model fitted to the metadata did no better than the majority baseline, shown here."
+    return _check(name, scored, scored.majority, design) | {"note": note}
 
 
 def _structure(evaluation: Evaluation, scored: Scored, design: Design, workers: Workers) -> Check:
@@ -115,10 +123,12 @@ def _permuted(test: Permutations | None, own: Check) -> Check:
 
 
 def _verdict(
-    checks: list[Check], scheme: Exchange, test: Permutations | None, one_topic: bool
+    checks: list[Check], scheme: Exchange, test: Permutations | None, design: Design
 ) -> Verdict:
     own, majority, metadata, structure, unseen, permuted = checks
     held = " and ".join(scheme.held)
+    one_topic = design.corpus.has("topic") and design.corpus.table["topic"].n_unique() == 1
+    several_folds = len(design.first_repeat) > 1
     supported = None if test is None else test.p <= SIGNIFICANCE
     if test is None:
         headline = (
@@ -146,7 +156,8 @@ def _verdict(
             )
     reasons = [
         f"With no text at all, {metadata['check']} give{'s' * (' and ' not in metadata['check'])} "
-        f"{metadata['accuracy']:.1%}, and always choosing the largest label {majority['accuracy']:.1%}.",
+        f"{metadata['accuracy']:.1%}, and always choosing the largest label "
+        f"{majority['accuracy']:.1%}.",
         _sentence(structure, "With no content words or spelling, grammar alone gives {:.1%}."),
         _sentence(unseen, "On topics and writers that it never trained on, it gives {:.1%}."),
         _sentence(permuted, "With labels permuted among comparable writers, it gives {:.1%}."),
@@ -162,10 +173,11 @@ def _verdict(
     if test:
         runs = len(test.accuracies)
         reasons[-1] += (
-            f" Of {runs} permutations, {test.as_good} did as well as the true labels "
-            f"(p = {test.p:.2g})."
+            f" Of {runs} permutations, {test.as_good} did as well as the true labels, which gave "
+            f"{test.observed:.1%} in the same folds (p = {test.p:.2g})."
         )
-        method += f" Members and combiner were refitted on {runs} permutations of the labels."
+        method += f" Members and combiner were refitted on {runs} permutations of the labels"
+        method += ", in folds drawn without regard to the labels." if several_folds else "."
     return Verdict(
         own["check"],
         supported,

@@ -55,8 +55,8 @@ def method_of(outcomes: Sequence[Outcome], design: Design) -> tuple[str, ...]:
     )
     if len(outcomes) > 1:
         scoring += (
-            " Systems were compared by McNemar's test with the writer as the unit (a sign-flip test "
-            "on each writer's difference in correct texts), with Holm's correction."
+            " Systems were compared by McNemar's test with the writer as the unit (a sign-flip "
+            "test on each writer's difference in correct texts), with Holm's correction."
         )
     return (scoring, *map(_describe, outcomes))
 

@@ -7,13 +7,13 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from l1scope.column import Column
+from l1scope.corpus.limits import TREE_DEPTH
 from l1scope.errors import L1scopeError
 from l1scope.features.phrases import Phrases
 from l1scope.features.view import Span
 from l1scope.hashing import code_points
 from l1scope.layout import is_space
 
-MAX_DEPTH = 1000
 # After a stretch of text that has no tree, so many characters of leaves are sought so far ahead.
 _CONTEXT, _REACH = 16, 5000
 # After a leaf that was not found, the next may lie this many characters further on.
@@ -77,8 +77,8 @@ def _phrases(trees: str, text: str) -> Iterator[_OpenPhrase]:
         tag, _, opening, category, other = piece.groups()
         if opening:
             stack.append(_OpenPhrase(_FUNCTION_TAGS.sub("", category)))
-            if len(stack) > MAX_DEPTH:
-                raise malformed(f"more than {MAX_DEPTH} levels of brackets", piece.start())
+            if len(stack) > TREE_DEPTH:
+                raise malformed(f"more than {TREE_DEPTH} levels of brackets", piece.start())
         elif tag:
             if tag != _TRACE:
                 span = next(spans)

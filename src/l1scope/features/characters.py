@@ -37,8 +37,9 @@ def _find(
 
     def spans(at: int) -> list[tuple[int, int]]:
         start, last = position[first[at]], position[first[at] + length[at] - 1]
-        size = len(tokens.texts[text[first[at]]])
-        return [(min(max(int(start), 0), size), min(int(last) + 1, size))]
+        # The spaces that were put around a text stand at its first and last character.
+        final = len(tokens.texts[text[first[at]]]) - 1
+        return [(min(max(int(start), 0), final), min(max(int(last), 0), final) + 1)]
 
     return Occurrences(
         text[first],
@@ -54,7 +55,7 @@ def find_characters(shortest: int, longest: int, tokens: Tokens) -> Occurrences:
     points[spaces] = ord(SPACE)
     kept = np.zeros(len(points), dtype=bool)
     kept[kept_positions(spaces)] = True
-    kept[starts[:-1]] = np.diff(starts) > 2
+    kept[starts[:-1]] = tokens.lengths > 0
     # A masked word becomes one character, so that its length is hidden too.
     hidden = starts[tokens.text[tokens.masked]] + tokens.start[tokens.masked] + 1
     kept[ranges(hidden, (tokens.end - tokens.start)[tokens.masked])] = False

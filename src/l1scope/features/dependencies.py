@@ -39,6 +39,8 @@ def gloss_triple(name: str) -> str:
     if not parts:
         return name
     relation, head, dependent = parts.groups()
+    if gloss_relation(relation) == "punctuation":
+        return f"{gloss_symbols(dependent)} attached to {gloss_symbols(head)}"
     return f"{gloss_symbols(dependent)} as {gloss_relation(relation)} of {gloss_symbols(head)}"
 
 

@@ -41,7 +41,11 @@ RELATIONS = {
     "coordinator": "cc cd", "conjunct": "conj cj", "punctuation": "punct", "negation": "neg ng",
     "possessor": "poss ag", "expletive": "expl ep", "apposition": "appos app",
     "numeral": "nummod", "compound part": "compound", "name part": "flat pnc",
-    "noun-phrase part": "nk", "particle": "prt svp pm",
+    "noun-phrase part": "nk", "particle": "prt svp pm", "repeated element": "re",
+    "placeholder": "ph", "comparison": "cm", "adposition part": "ac", "genitive object": "og",
+    "passive agent": "agent sbp", "parenthesis": "parataxis par", "fixed part": "fixed avc",
+    "dependent": "dep", "nominal adverbial": "npadvmod", "object complement": "oprd",
+    "prepositional complement": "pcomp", "interjection": "intj discourse dm",
 }  # fmt: skip
 _RELATION_OF = {label: words for words, labels in RELATIONS.items() for label in labels.split()}
 

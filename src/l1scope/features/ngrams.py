@@ -66,7 +66,7 @@ def shape(form: str) -> str:
 def find_ngrams(
     symbols_of: Callable[[Tokens], Column], shortest: int, longest: int, tokens: Tokens
 ) -> Occurrences:
-    """N-grams run across sentence ends, whose punctuation is itself a habit, but not across texts."""
+    """N-grams cross sentence ends, whose punctuation is itself a habit, but never texts."""
     symbols = symbols_of(tokens)
     feature, first, length = ngram_hashes(
         symbols.codes, symbols.values, tokens.offsets, shortest, longest

@@ -45,18 +45,16 @@ def _family_view(name: str) -> View | None:
     return FAMILIES[parts[1]](name, parts[1], shortest, longest)
 
 
-VIEWS: dict[str, View | Measures] = {
-    view.name: view
-    for view in (
-        *filter(None, map(_family_view, _LISTED.split())),
-        *dependencies.VIEWS,
-        *frames.VIEWS,
-        *subjects.VIEWS,
-        *rules.VIEWS,
-        *realisations.VIEWS,
-        *complexity.VIEWS,
-    )
-}
+_ALL: tuple[View | Measures, ...] = (
+    *filter(None, map(_family_view, _LISTED.split())),
+    *dependencies.VIEWS,
+    *frames.VIEWS,
+    *subjects.VIEWS,
+    *rules.VIEWS,
+    *realisations.VIEWS,
+    *complexity.VIEWS,
+)
+VIEWS = {view.name: view for view in _ALL}
 
 
 def find_view(name: str) -> View | Measures:

@@ -135,7 +135,8 @@ SYSTEMS: dict[str, dict[str, Any]] = {
         ],
         "combiner": "temperature",
         "citation": "Ionescu, R. T., Popescu, M. and Cahill, A. (2014). Can characters reveal your "
-        "native language? A language-independent approach to native language identification. EMNLP.",
+        "native language? A language-independent approach to native language identification. "
+        "EMNLP.",
     },
     "malmasi2017": {
         "description": "thirteen SVMs on TF-IDF, stacked under linear discriminant analysis",

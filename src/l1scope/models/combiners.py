@@ -118,29 +118,30 @@ def _fit_weights(scores: np.ndarray, labels: np.ndarray) -> Linear:
     shares = np.log(np.bincount(labels) / texts)
     prior = np.append(np.full(members, TOTAL_WEIGHT / members), shares)
     stiffness = np.repeat([WEIGHT_STIFFNESS, _LOOSE], [members, label_count])
-    weights, bias = np.split(fit_softmax(terms, labels, prior, stiffness), [members])
+    weights, bias = np.split(
+        fit_softmax(terms, np.eye(label_count)[labels], prior, stiffness), [members]
+    )
     return _weighted(weights, bias - weights @ means)
 
 
 def _fit_temperature(scores: np.ndarray, labels: np.ndarray) -> Linear:
     members, _, label_count = scores.shape
-    [sharpness] = fit_softmax(
-        scores.mean(axis=0)[:, :, None], labels, np.ones(1), np.full(1, _LOOSE)
-    )
+    terms, targets = scores.mean(axis=0)[:, :, None], np.eye(label_count)[labels]
+    [sharpness] = fit_softmax(terms, targets, np.ones(1), np.full(1, _LOOSE))
     # It stays positive, so that the top label is always the members' own.
     return _weighted(np.full(members, max(sharpness, 0.01) / members), np.zeros(label_count))
 
 
 def _fit_sigmoids(scores: np.ndarray, labels: np.ndarray) -> MeanProbability:
-    """Platt scaling of each member's score for each label."""
+    """Platt scaling of each member's score for each label, with his softened targets."""
     members, texts, label_count = scores.shape
-    fitted = np.empty((2, members, label_count))
-    terms = np.zeros((texts, 2, 2))
+    fitted, terms = np.empty((2, members, label_count)), np.zeros((texts, 2, 2))
     for member, label in np.ndindex(members, label_count):
+        own = labels == label
+        share = np.where(own, 1 - 1 / (own.sum() + 2), 1 / ((~own).sum() + 2))
         terms[:, 1, 0], terms[:, 1, 1] = scores[member, :, label], 1
-        fitted[:, member, label] = fit_softmax(
-            terms, labels == label, np.zeros(2), np.full(2, _LOOSE)
-        )
+        targets = np.column_stack([1 - share, share])
+        fitted[:, member, label] = fit_softmax(terms, targets, np.zeros(2), np.full(2, 1e-6))
     return MeanProbability(*fitted)
 
 

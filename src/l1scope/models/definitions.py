@@ -85,8 +85,9 @@ def parse_system(
         raise unknown("combiner", combiner, COMBINERS)
     if definition.get("inner_folds", 2) < 2:
         raise L1scopeError('"inner_folds" must be 2 or more.')
-    fields = {"description": "a system of the user's own", **definition}
-    system = System(**fields | {"members": tuple(members), "combiner": combiner})
+    fields: dict[str, Any] = {"description": "a system of the user's own", **definition}
+    fields.update(members=tuple(members), combiner=combiner)
+    system = System(**fields)
     return system.with_curve(system.curve) if system.curve else system
 
 

@@ -14,9 +14,11 @@ from numba.extending import intrinsic
 from scipy.sparse import csr_array
 
 LANES = 16
-SVM_EPOCHS, SVM_TOLERANCE = 1000, 1e-2
-# Ridge takes a fixed number of ever shorter steps, so that its cost per text never grows.
-RIDGE_STEPS = 1 / np.sqrt(np.arange(1.0, 13))
+TOLERANCE = 1e-2
+# The length of the steps in each pass over the rows.
+UNTIL_SETTLED = np.ones(1000)
+# A few passes with ever shorter steps come as near as accuracy can tell, at a fixed cost per text.
+FEW_PASSES = np.array([1, 1, 0.7, 0.4, 0.2, 0.1])
 
 
 def fit_svms(matrix: csr_array, signs: np.ndarray, C: float) -> tuple[np.ndarray, np.ndarray]:
@@ -24,18 +26,22 @@ def fit_svms(matrix: csr_array, signs: np.ndarray, C: float) -> tuple[np.ndarray
 
     A sign is 1 or -1, or 0 for a row that the column's fit must not see.
     """
-    return _fit(matrix, signs, np.zeros(len(signs)), 0.5 / C, np.ones(SVM_EPOCHS), hinge=True)
+    return _fit(matrix, signs, np.zeros(len(signs)), 0.5 / C, UNTIL_SETTLED, hinge=True)
 
 
 def fit_ridges(
-    matrix: csr_array, signs: np.ndarray, penalty: float, private: np.ndarray | None = None
+    matrix: csr_array,
+    signs: np.ndarray,
+    penalty: float,
+    steps: np.ndarray = UNTIL_SETTLED,
+    private: np.ndarray | None = None,
 ) -> tuple[np.ndarray, np.ndarray]:
     """As `fit_svms`, for ridge regression.
 
     `private` is each row's squared norm in features that no other row has, left out of `matrix`.
     """
     private = np.zeros(len(signs)) if private is None else private
-    return _fit(matrix, signs, private, penalty, RIDGE_STEPS, hinge=False)
+    return _fit(matrix, signs, private, penalty, steps, hinge=False)
 
 
 def _fit(
@@ -63,8 +69,7 @@ def _fit(
     return fitted[:-1], fitted[-1]
 
 
-@intrinsic
-def _add_row(_: Any, target: Any, to: Any, source: Any, of: Any, times: Any) -> Any:
+def _vector_add(_: Any, target: Any, to: Any, source: Any, of: Any, times: Any) -> Any:
     """`target[to] += times * source[of]`, as one vector operation over the lanes."""
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
@@ -81,6 +86,9 @@ def _add_row(_: Any, target: Any, to: Any, source: Any, of: Any, times: Any) -> 
         builder.store(total, row(0), align=4)
 
     return types.none(target, types.intp, source, types.intp, types.float32), generate
+
+
+_add_row: Any = intrinsic(_vector_add)
 
 
 @njit(cache=True, nogil=True)
@@ -123,5 +131,5 @@ def _descend(
                 for cell in range(indptr[text], indptr[text + 1]):
                     _add_row(weights, indices[cell], lanes, 0, values[cell])
                 _add_row(weights, len(weights) - 1, lanes, 0, np.float32(1))
-        if hinge and furthest < SVM_TOLERANCE:
+        if furthest < TOLERANCE:
             break

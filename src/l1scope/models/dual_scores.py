@@ -13,7 +13,7 @@ from l1scope.models.capacity import dual_workers
 from l1scope.models.closed_form import held_out_scores, ridge_inverse
 from l1scope.models.gram import presence_gram
 from l1scope.models.members import signs_of
-from l1scope.models.system import Member
+from l1scope.models.system import Input, Member
 from l1scope.models.trials import MemberScores, Scores, Trial
 from l1scope.tokens import Tokens
 from l1scope.workers import Workers
@@ -37,9 +37,10 @@ def dual_scores(
     task = partial(_solve_view, members, tokens, trials)
     for view, (gram, width, alone) in zip(views, workers.map(task, views, step), strict=True):
         solved |= {members[position]: scores for position, scores in alone.items()}
-        for inputs in (inputs for inputs in sums for part in inputs if part.view == view):
-            sums[inputs] += gram
-            widths[inputs] += width
+        for inputs in sums:
+            if gram is not None and Input(view) in inputs:
+                sums[inputs] += gram
+                widths[inputs] += width
     work = [(sums[member.inputs], member.strength, widths[member.inputs]) for member in joint]
     return solved | dict(zip(joint, workers.map(partial(_solve, trials), work), strict=True))
 
@@ -84,14 +85,14 @@ def _solve(trials: Sequence[Trial], problem: tuple[np.ndarray, float, int]) -> M
 def _in_turns(
     members: Sequence[Member], tokens: Tokens, trials: Sequence[Trial], workers: Workers, step: str
 ) -> dict[Member, MemberScores]:
-    """The same scores when the test texts are too many to share a matrix with the training texts."""
+    """The same scores for test texts too many to share a matrix with the training texts."""
     solved: dict[Member, MemberScores] = {member: [[] for _ in trials] for member in members}
     for position, trial in enumerate(trials):
         for split in trial.splits:
             turns = []
             for test in np.array_split(split.test, -(-len(split.test) // TEST_TEXTS_AT_ONCE)):
                 rows = np.concatenate([split.train, test])
-                within = Split(*np.split(np.arange(len(rows)), [len(split.train)]))
+                within = Split(np.arange(len(split.train)), np.arange(len(split.train), len(rows)))
                 labellings, groups = trial.labellings[:, rows], trial.groups[rows]
                 part = replace(trial, splits=[within], labellings=labellings, groups=groups)
                 turns.append(dual_scores(members, tokens.take(rows), [part], workers, step))

@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 
 from l1scope.features.counts import Counts, count
 from l1scope.features.encoding import Encoding, encode
-from l1scope.features.view import Lens, Measures, View
+from l1scope.features.view import Measures, View
 from l1scope.models.combiners import Combiner, Linear, MeanProbability
 from l1scope.models.members import lengths_of
 from l1scope.tokens import Tokens
@@ -32,12 +32,12 @@ class Scorer:
     intercepts: np.ndarray
     unit_length: bool = False
 
-    def scores(self, counts: Mapping[Lens, Counts]) -> np.ndarray:
+    def scores(self, counts: Mapping[View | Measures, Counts]) -> np.ndarray:
         blocks = [encode(term.encoding, counts[term.view]) for term in self.terms]
         total = sum(block @ term.weights for block, term in zip(blocks, self.terms, strict=True))
         return total / (lengths_of(blocks)[:, None] if self.unit_length else 1) + self.intercepts
 
-    def lengths(self, counts: Mapping[Lens, Counts]) -> np.ndarray:
+    def lengths(self, counts: Mapping[View | Measures, Counts]) -> np.ndarray:
         """What each text's vector is divided by."""
         if not self.unit_length:
             return np.ones(len(counts[self.terms[0].view]))
@@ -65,13 +65,13 @@ class FittedSystem:
 
     @property
     def is_linear(self) -> bool:
-        """Whether the probabilities follow from one score per label, which is a sum over features."""
+        """Whether the probabilities follow from one score per label, a sum over features."""
         rule = self.combiner.rule
         return isinstance(rule, Linear) or (
             isinstance(rule, MeanProbability) and len(rule.slopes) == 1
         )
 
-    def count(self, tokens: Tokens) -> dict[Lens, Counts]:
+    def count(self, tokens: Tokens) -> dict[View | Measures, Counts]:
         return {view: count(view, tokens) for view in self.views}
 
     def probabilities(self, tokens: Tokens, workers: Workers) -> np.ndarray:
@@ -87,7 +87,7 @@ class FittedSystem:
         intercepts = np.array([scorer.intercepts for scorer in self.scorers])
         return self.combiner.rule.linear().logits(intercepts[:, None])[0]
 
-    def evidence(self, counts: Mapping[Lens, Counts]) -> Iterator[Evidence]:
+    def evidence(self, counts: Mapping[View | Measures, Counts]) -> Iterator[Evidence]:
         """The rest of the score. A combiner that is not linear is replaced by its linear part."""
         for scorer, mixing in zip(self.scorers, self.combiner.rule.linear().weights, strict=True):
             lengths = scorer.lengths(counts)

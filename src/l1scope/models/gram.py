@@ -23,9 +23,11 @@ def presence_gram(counts: csr_array) -> np.ndarray:
     return gram
 
 
-@intrinsic
-def _ones_in(_: Any, word: Any) -> Any:
+def _population_count(_: Any, word: Any) -> Any:
     return types.uint64(types.uint64), lambda _c, builder, _s, args: builder.ctpop(args[0])
+
+
+_ones_in: Any = intrinsic(_population_count)
 
 
 @njit(cache=True, nogil=True)

@@ -8,11 +8,11 @@ from scipy.sparse import csr_array, hstack
 
 from l1scope.features.counts import Counts
 from l1scope.features.encoding import Encoding, encode
-from l1scope.features.view import Lens
+from l1scope.features.view import Measures, View
 from l1scope.folds import inner_splits
 from l1scope.grouping.encodings import CutAverages
 from l1scope.grouping.logistic import fit_logistic
-from l1scope.models.descent import fit_ridges, fit_svms
+from l1scope.models.descent import FEW_PASSES, UNTIL_SETTLED, fit_ridges, fit_svms
 from l1scope.models.encoders import ENCODERS, per_cell
 from l1scope.models.system import Input, Member
 
@@ -65,7 +65,7 @@ def signs_of(label_of: np.ndarray, label_count: int) -> np.ndarray:
 
 
 def fit_member(
-    member: Member, counts: Mapping[Lens, Counts], training: Training, inner_folds: int
+    member: Member, counts: Mapping[View | Measures, Counts], training: Training, inner_folds: int
 ) -> Fit:
     """With no `inner_folds`, the inner scores are the fit's own, which no combiner may use."""
     encodings = [_fit_encoding(part, counts[part.view], training) for part in member.inputs]
@@ -104,11 +104,13 @@ def fit_rows(
     if member.classifier == "logistic":
         weights, intercepts = _fit_logistics(matrix, trainings, member.strength)
     else:
+        # A kernel member comes here only when the corpus is too large for its closed form.
+        steps = FEW_PASSES if member.is_kernel else UNTIL_SETTLED
         signs = np.hstack([one.signs for one in trainings])
         weights, intercepts = (
             fit_svms(matrix, signs, member.strength)
             if member.classifier == "svm"
-            else fit_ridges(matrix, signs, member.strength, private)
+            else fit_ridges(matrix, signs, member.strength, steps, private)
         )
     scores, *of_folds = np.hsplit(matrix @ weights + intercepts, len(trainings))
     inner = scores[training.rows]

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from l1scope.features.counts import Counts, count
-from l1scope.features.view import Lens
+from l1scope.features.view import Measures, View
 from l1scope.folds import Split
 from l1scope.models.members import fit_member, fit_rows
 from l1scope.models.primal import SharedFeatures
@@ -24,8 +24,8 @@ def refitted_scores(
     step: str,
 ) -> Iterator[MemberScores]:
     """A view is counted once, and kept only as long as a member needs it."""
-    counts: dict[Lens, Counts] = {}
-    shared: dict[Lens, SharedFeatures] = {}
+    counts: dict[View | Measures, Counts] = {}
+    shared: dict[View | Measures, SharedFeatures] = {}
     work = [(trial, split) for trial in trials for split in trial.splits]
     for position, (member, inner_folds) in enumerate(requests):
         views = [part.view for part in member.inputs]
@@ -35,7 +35,7 @@ def refitted_scores(
             elif not member.is_kernel and view not in counts:
                 counts[view] = count(view, tokens, workers)
         later = {part.view for other, _ in requests[position + 1 :] for part in other.inputs}
-        source = (
+        source: SharedFeatures | Mapping[View | Measures, Counts] = (
             SharedFeatures.side_by_side([shared[view] for view in views])
             if member.is_kernel
             else {view: counts[view] for view in views}
@@ -51,7 +51,7 @@ def refitted_scores(
 def _refit(
     member: Member,
     inner_folds: int,
-    source: SharedFeatures | Mapping[Lens, Counts],
+    source: SharedFeatures | Mapping[View | Measures, Counts],
     work: tuple[Trial, Split],
 ) -> Scores:
     trial, split = work

@@ -13,30 +13,29 @@ def softmax(scores: np.ndarray) -> np.ndarray:
 
 
 def fit_softmax(
-    terms: np.ndarray, labels: np.ndarray, prior: np.ndarray, stiffness: np.ndarray
+    terms: np.ndarray, targets: np.ndarray, prior: np.ndarray, stiffness: np.ndarray
 ) -> np.ndarray:
     """The coefficients c of softmax(terms @ c) that are likeliest under a normal prior.
 
-    `terms` runs over texts, labels and coefficients. `stiffness` is the prior's precision.
+    `terms` runs over texts, labels and coefficients, and `targets` gives each text's labels shares
+    that add up to 1. `stiffness` is the prior's precision.
     """
-    return _newton(
-        np.ascontiguousarray(terms, np.float64), labels.astype(np.int64), prior, stiffness
-    )
+    return _newton(np.ascontiguousarray(terms, np.float64), targets, prior, stiffness)
 
 
 @njit(cache=True, nogil=True)
 def _newton(
-    terms: np.ndarray, labels: np.ndarray, prior: np.ndarray, stiffness: np.ndarray
+    terms: np.ndarray, targets: np.ndarray, prior: np.ndarray, stiffness: np.ndarray
 ) -> np.ndarray:
     coefficients = prior.copy()
-    loss, gradient, hessian = _derivatives(terms, labels, coefficients, prior, stiffness)
+    loss, gradient, hessian = _derivatives(terms, targets, coefficients, prior, stiffness)
     for _ in range(_MOST_STEPS):
         step, before = np.linalg.solve(hessian, gradient), loss
         if (step * gradient).sum() < _ENOUGH_GAIN:
             break
         for _ in range(_MOST_STEPS):
             trial = coefficients - step
-            loss, gradient, hessian = _derivatives(terms, labels, trial, prior, stiffness)
+            loss, gradient, hessian = _derivatives(terms, targets, trial, prior, stiffness)
             if loss <= before:
                 break
             step /= 2
@@ -47,7 +46,7 @@ def _newton(
 @njit(cache=True, nogil=True, fastmath=True)
 def _derivatives(
     terms: np.ndarray,
-    labels: np.ndarray,
+    targets: np.ndarray,
     coefficients: np.ndarray,
     prior: np.ndarray,
     stiffness: np.ndarray,
@@ -60,8 +59,8 @@ def _derivatives(
     for text in range(texts):
         chances, total = scores[text], 0.0
         top = chances.max()
-        loss += top - chances[labels[text]]
         for label in range(label_count):
+            loss += targets[text, label] * (top - chances[label])
             chances[label] = np.exp(chances[label] - top)
             total += chances[label]
         loss += np.log(total)
@@ -70,8 +69,7 @@ def _derivatives(
             chances[label] /= total
             for term in range(size):
                 expected[term] += chances[label] * terms[text, label, term]
-        for term in range(size):
-            gradient[term] += expected[term] - terms[text, labels[text], term]
+                gradient[term] += (chances[label] - targets[text, label]) * terms[text, label, term]
         for label in range(label_count):
             root = np.sqrt(chances[label])
             for term in range(size):

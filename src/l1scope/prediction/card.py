@@ -16,10 +16,11 @@ AS_SUPPLIED = "supplied"
 class Card:
     """Plain values only, since this is the readable part of a model file.
 
-    `scores` is the system's row of held-out scores, and `design` says how those were had. `left_out`
-    counts the texts not trained on, by reason. Texts of fewer than `shortest` words are not judged. `needs_trees` is set if phrase rules came from
-    supplied trees. The word lists are the ones in use at training, so that a later release with
-    other lists predicts the same; `countries` is None unless names were masked.
+    `scores` is the system's row of held-out scores, and `design` says how those were had.
+    `left_out` counts the texts not trained on, by reason. Texts of fewer than `shortest` words are
+    not judged. `needs_trees` is set if phrase rules came from supplied trees. The word lists are
+    those in use at training, so that a later release with other lists predicts the same;
+    `countries` is None unless names were masked.
     """
 
     system: str

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from l1scope.features.counts import feature_names
-from l1scope.features.view import Lens, Measures, View
+from l1scope.features.view import Measures, View
 from l1scope.hashing import factorize
 from l1scope.models.fitted import FittedSystem
 from l1scope.tokens import Tokens
@@ -27,14 +27,14 @@ class Contributions:
     @classmethod
     def of(cls, fitted: FittedSystem, tokens: Tokens) -> "Contributions":
         counts = fitted.count(tokens)
-        totals: dict[Lens, np.ndarray] = {}
+        totals: dict[View | Measures, np.ndarray] = {}
         for one in fitted.evidence(counts):
             totals[one.view] = totals.get(one.view, 0) + one.values.toarray().T * one.weights
         by_view = {view: (counts[view].features, totals[view]) for view in fitted.views}
         return cls(tokens, fitted.baseline, by_view)
 
     def table(self, labels: Mapping[int, str], top: int | None) -> pl.DataFrame:
-        """For each label, the `top` features for it and against it. Its rows add up to its score."""
+        """For each label, the `top` features for and against it. Its rows add up to its score."""
         views = list(self.by_view)
         features, amounts = (
             np.concatenate(part) for part in zip(*self.by_view.values(), strict=True)
@@ -46,7 +46,7 @@ class Contributions:
             rows = wanted[view_of[wanted] == position]
             named = self._named(view, features[rows])
             names.update({row: (view.name, *name) for row, name in zip(rows, named, strict=True)})
-        table = []
+        table: list[tuple[object, ...]] = []
         for label, rows in shown.items():
             own = amounts[:, label]
             table += [(labels[label], *names[row], own[row]) for row in rows]

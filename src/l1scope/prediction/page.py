@@ -17,7 +17,7 @@ _PIECES = re.compile(r"\w+|\s+|.", re.DOTALL)
 
 @dataclass(frozen=True)
 class Explained:
-    """One text. `pieces` are its parts, each shaded from -3 (for the rival) to 3 (for the label)."""
+    """One text. `pieces` are its parts, shaded from -3 (for the rival) to 3 (for the label)."""
 
     id: str
     label: str

@@ -9,8 +9,8 @@ import polars as pl
 from l1scope.corpus.wording import counted, listed
 
 if TYPE_CHECKING:
-    from l1scope.audit import Audit
-    from l1scope.contrast import Contrasts
+    from l1scope.auditing import Audit
+    from l1scope.contrasts import Contrasts
     from l1scope.evaluation.groups import GroupStudy
     from l1scope.evaluation.results import Evaluation
     from l1scope.report.results import Results

@@ -5,15 +5,15 @@ from collections.abc import Sequence
 import numpy as np
 import polars as pl
 
-from l1scope.contrast import wording
-from l1scope.contrast.comparison import comparisons
-from l1scope.contrast.concordance import with_occurrences
-from l1scope.contrast.evidence import evidence, shown_rows
-from l1scope.contrast.folding import folded
-from l1scope.contrast.overuse import overuse_table
-from l1scope.contrast.results import COLUMNS, KEY, Contrasts
-from l1scope.contrast.usage import MIN_WRITERS, usage_of
-from l1scope.contrast.weights import svm_weights, top_weights
+from l1scope.contrasts import wording
+from l1scope.contrasts.comparison import comparisons
+from l1scope.contrasts.concordance import with_occurrences
+from l1scope.contrasts.evidence import evidence, shown_rows
+from l1scope.contrasts.folding import folded
+from l1scope.contrasts.overuse import overuse_table
+from l1scope.contrasts.results import COLUMNS, KEY, Contrasts
+from l1scope.contrasts.usage import MIN_WRITERS, usage_of
+from l1scope.contrasts.weights import svm_weights, top_weights
 from l1scope.corpus.corpus import Corpus
 from l1scope.corpus.duplicates import duplicate_sets, writer_groups
 from l1scope.corpus.wording import counted, quoted

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from l1scope.contrast.comparison import Comparison
-from l1scope.contrast.folding import AGREEMENT
-from l1scope.contrast.results import FALSE_DISCOVERY_RATE, findings_in
-from l1scope.contrast.tails import NORMAL_WITHIN
-from l1scope.contrast.usage import MIN_WRITERS, Usage
-from l1scope.contrast.weights import svm_texts
+from l1scope.contrasts.comparison import Comparison
+from l1scope.contrasts.folding import AGREEMENT
+from l1scope.contrasts.results import FALSE_DISCOVERY_RATE, findings_in
+from l1scope.contrasts.tails import NORMAL_WITHIN
+from l1scope.contrasts.usage import MIN_WRITERS, Usage
+from l1scope.contrasts.weights import svm_texts
 from l1scope.corpus.wording import counted, listed
 
 ROLES = ("topic", "level")

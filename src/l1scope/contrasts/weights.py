@@ -9,9 +9,9 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csr_matrix
 
-from l1scope.contrast.comparison import Comparison
-from l1scope.contrast.results import KEY
-from l1scope.contrast.usage import Usage
+from l1scope.contrasts.comparison import Comparison
+from l1scope.contrasts.results import KEY
+from l1scope.contrasts.usage import Usage
 
 # Texts times labels, beyond which the SVMs are fitted to a sample of the texts.
 MOST_WORK = 100_000

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import polars as pl
 
-from l1scope.audit.labels import PLACEHOLDER
-from l1scope.audit.results import Audit, Finding, Severity
+from l1scope.auditing.labels import PLACEHOLDER
+from l1scope.auditing.results import Audit, Finding, Severity
 from l1scope.corpus.wording import counted, listed, quoted
 
 SERIOUS, WARNING, NOTE = Severity

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 import polars as pl
 
-from l1scope.contrast.concordance import LINE, absent, line, occurrences
-from l1scope.contrast.usage import opportunities
+from l1scope.contrasts.concordance import LINE, absent, line, occurrences
+from l1scope.contrasts.usage import opportunities
 from l1scope.corpus.corpus import Corpus
 from l1scope.errors import unknown
 from l1scope.features.counts import count, feature_names

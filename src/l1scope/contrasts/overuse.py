@@ -7,11 +7,11 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
 
-from l1scope.contrast.comparison import Comparison
-from l1scope.contrast.ratios import rate_ratios
-from l1scope.contrast.results import FALSE_DISCOVERY_RATE
-from l1scope.contrast.tails import upper_tails
-from l1scope.contrast.usage import Usage, summing
+from l1scope.contrasts.comparison import Comparison
+from l1scope.contrasts.ratios import rate_ratios
+from l1scope.contrasts.results import FALSE_DISCOVERY_RATE
+from l1scope.contrasts.tails import upper_tails
+from l1scope.contrasts.usage import Usage, summing
 from l1scope.workers import Workers
 
 # The numbers in a dense block of features by parts.

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
 
-from l1scope.contrast.usage import summing
+from l1scope.contrasts.usage import summing
 from l1scope.corpus.corpus import Corpus
 from l1scope.evaluation.strata import Exchange, cells, exchange, value_per_group
 from l1scope.hashing import offsets_of

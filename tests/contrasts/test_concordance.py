@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from l1scope import tokens as tokens_module
-from l1scope.contrast import concordance_lines, count_table, occurrence_table
+from l1scope.contrasts import concordance_lines, count_table, occurrence_table
 from l1scope.errors import L1scopeError
 from l1scope.features.registry import VIEWS, find_view
 from l1scope.features.view import Measures, View

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import polars as pl
 
-from l1scope.contrast.comparison import Comparison
-from l1scope.contrast.concordance import LINE, METADATA, line
-from l1scope.contrast.results import KEY
-from l1scope.contrast.usage import Usage
+from l1scope.contrasts.comparison import Comparison
+from l1scope.contrasts.concordance import LINE, METADATA, line
+from l1scope.contrasts.results import KEY
+from l1scope.contrasts.usage import Usage
 from l1scope.corpus.corpus import Corpus
 from l1scope.hashing import string_hashes
 from l1scope.tokens import Tokens

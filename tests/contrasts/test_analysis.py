@@ -4,7 +4,7 @@ import pytest
 from builders import corpus_of, generated_corpus, parsed
 
 from l1scope.annotation import annotate
-from l1scope.contrast import concordance_lines, contrast_labels, overuse, usage
+from l1scope.contrasts import concordance_lines, contrast_labels, overuse, usage
 from l1scope.corpus import read
 from l1scope.errors import L1scopeError, NotApplicable
 from l1scope.features.registry import find_view

@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from l1scope.audit.association import associations
-from l1scope.audit.findings import findings
-from l1scope.audit.labels import SEVERAL, variants
-from l1scope.audit.results import Audit
+from l1scope.auditing.association import associations
+from l1scope.auditing.findings import findings
+from l1scope.auditing.labels import SEVERAL, variants
+from l1scope.auditing.results import Audit
 from l1scope.corpus.corpus import ROLES, Corpus
 from l1scope.corpus.language import foreign_languages, language_name
 

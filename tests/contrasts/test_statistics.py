@@ -5,9 +5,9 @@ import pytest
 import statsmodels.api as sm
 from scipy.stats import false_discovery_control, hypergeom, norm
 
-from l1scope.contrast.overuse import benjamini_hochberg
-from l1scope.contrast.ratios import rate_ratios
-from l1scope.contrast.tails import upper_tails
+from l1scope.contrasts.overuse import benjamini_hochberg
+from l1scope.contrasts.ratios import rate_ratios
+from l1scope.contrasts.tails import upper_tails
 from l1scope.hashing import offsets_of
 
 

@@ -1,0 +1,61 @@
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+from builders import generated_corpus
+
+import l1scope
+from l1scope.evaluation.confounds import unseen_topic_splits
+from l1scope.inputs import Settings
+from l1scope.run import Run
+
+CORPUS = generated_corpus(writers=75, signal=0.35, texts_each=(1, 3))
+
+
+def verdict_on(**columns):
+    corpus = replace(CORPUS, table=CORPUS.table.with_columns(**columns))
+    evaluation = l1scope.evaluate(corpus, confounds=True, folds=5).evaluation
+    [verdict] = evaluation.verdicts
+    accuracies = dict(verdict.checks.select("check", "accuracy").rows())
+    assert accuracies["default"] == evaluation.scores["accuracy"][0]
+    return verdict, accuracies
+
+
+def test_a_signal_in_the_language_survives_every_check():
+    verdict, accuracies = verdict_on()
+    assert (verdict.supported, verdict.permutations, verdict.p) == (True, 99, 0.01)
+    assert accuracies["unseen topics"] > 0.7 > accuracies["topic, level and length alone"]
+    assert accuracies["permuted labels"] < 0.5
+
+
+def test_a_signal_that_is_only_topic_is_called_so():
+    """The words follow the topic, and four writers in five take their label from it."""
+    rng, topics = np.random.default_rng(0), CORPUS.codes("label")
+    strays, other = rng.random(75) < 0.2, rng.integers(3, size=75)
+    labels = np.where(strays[CORPUS.writers], other[CORPUS.writers], topics)
+    verdict, accuracies = verdict_on(topic="label", label=pl.Series(labels).cast(str))
+    assert accuracies["default"] > 0.6 > accuracies["unseen topics"]
+    assert accuracies["topic, level and length alone"] > 0.7
+    assert verdict.supported is False
+    assert "no evidence" in verdict.headline
+
+
+def test_a_complete_confound_gets_no_verdict_either_way():
+    verdict, _ = verdict_on(topic="label")
+    assert (verdict.supported, verdict.p) == (None, None)
+    assert "cannot show" in verdict.headline
+
+
+def test_with_no_topic_column_topic_is_not_ruled_out():
+    verdict, accuracies = verdict_on(topic=pl.lit(None, pl.String))
+    assert (verdict.supported, accuracies["unseen topics"]) == (None, None)
+    assert "may be about topic" in verdict.headline
+
+
+def test_an_unseen_topic_is_scored_without_its_topic_or_its_writers():
+    design, topics = Run(CORPUS, Settings({})).design(), CORPUS.codes("topic")
+    splits = unseen_topic_splits(design)
+    assert sorted(np.concatenate([split.test for split in splits])) == list(range(len(CORPUS)))
+    for split in splits:
+        assert not set(topics[split.train]) & set(topics[split.test])
+        assert not set(CORPUS.writers[split.train]) & set(CORPUS.writers[split.test])

@@ -1,0 +1,183 @@
+import json
+import re
+import resource
+import zipfile
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+import pytest
+from builders import corpus_of, generated_corpus, parsed
+from scipy.special import softmax
+
+import l1scope
+from l1scope.inputs import SAMPLE
+from l1scope.models import capacity
+from l1scope.models.catalogue import SYSTEMS
+from l1scope.prediction import model as model_module
+
+FIXTURES = Path(__file__).parent / "fixtures"
+CORPUS = generated_corpus(writers=32, signal=0.3)
+HELD = CORPUS.writers % 4 == 0
+TRAINING, TEST = CORPUS.keep(~HELD, ""), CORPUS.keep(HELD, "")
+ESSAY = (
+    "In my opinion the life in the city is more better because there are many possibilities "
+    "for to work and the people can go to the cinema or to the shops every day."
+)
+
+
+@pytest.fixture
+def any_language(monkeypatch):
+    """Generated texts are in no language, which the language check would rightly notice."""
+    monkeypatch.setattr(model_module, "foreign_languages", lambda texts, _: [None] * len(texts))
+
+
+@pytest.fixture(scope="module")
+def saved(tmp_path_factory):
+    path = tmp_path_factory.mktemp("model") / "sample.l1scope"
+    l1scope.train(SAMPLE, path)
+    return path
+
+
+def probabilities(table):
+    return table.select(pl.col("^p_.*$")).to_numpy()
+
+
+@pytest.mark.parametrize(
+    ("system", "dual_limit"), [*((name, 1000) for name in SYSTEMS), ("default", 10)]
+)
+def test_a_saved_model_predicts_what_cross_validation_did(
+    system, dual_limit, tmp_path, monkeypatch, any_language
+):
+    monkeypatch.setattr(capacity, "MOST_DUAL_TEXTS", dual_limit)
+    expected = l1scope.evaluate(TRAINING, system=system, test=TEST).evaluation.predictions
+    model = l1scope.train(TRAINING, tmp_path / "model", system=system, folds=2)
+    loaded = l1scope.load_model(tmp_path / "model")
+    predictions = loaded.predict(TEST)
+    assert loaded.card == model.card
+    assert predictions.table.equals(model.predict(TEST).table)
+    np.testing.assert_allclose(probabilities(predictions.table), probabilities(expected), atol=1e-3)
+    alone = loaded.predict(TEST.keep(np.arange(len(TEST)) == 3, ""))
+    np.testing.assert_allclose(
+        probabilities(alone.table)[0], probabilities(predictions.table)[3], atol=1e-6
+    )
+    assert alone.explain()["contribution"].is_finite().all()
+
+
+@pytest.mark.parametrize("top", [3, None])
+@pytest.mark.parametrize("system", ["default", "malmasi2017", "jarvis2013", "bykh2016"])
+def test_contributions_add_up_to_the_score(system, top, any_language):
+    model = l1scope.train(TRAINING, system=system, folds=2)
+    predictions = model.predict(TEST.keep(np.arange(len(TEST)) == 0, ""))
+    table = predictions.explain(top, labels=3)
+    scores = table.group_by("label").agg(pl.sum("contribution")).sort("label")["contribution"]
+    scores = -np.logaddexp(0, -scores.to_numpy()) if system == "bykh2016" else scores.to_numpy()
+    assert model.fitted.is_linear
+    np.testing.assert_allclose(softmax(scores), probabilities(predictions.table)[0], atol=1e-5)
+
+
+def test_the_highlights_add_up_to_the_lead_over_the_rival(saved):
+    contributions = l1scope.load_model(saved).predict([ESSAY]).contributions(0)
+    totals = sum(amounts.sum(axis=0) for _, amounts in contributions.by_view.values())
+    assert contributions.by_character(0, 1).sum() == pytest.approx(totals[0] - totals[1])
+
+
+def test_it_abstains_with_the_reason(saved):
+    german = (
+        "Ich wohne seit drei Jahren in dieser Stadt und arbeite jeden Tag in einem kleinen Büro."
+    )
+    table = l1scope.predict(saved, [" ", "I like it.", german, ESSAY]).table
+    reasons = [reason and reason.split(":")[0] for reason in table["reason"]]
+    assert reasons == ["empty text", "too short to judge", "in another language", None]
+    assert table["predicted"].is_null().to_list() == [True, True, True, False]
+    assert table["p_German"].is_null().to_list() == [True, True, True, False]
+    assert l1scope.predict(saved, [""]).explain().is_empty()
+
+
+def test_the_file_holds_no_learner_text_and_no_pickle(saved):
+    with zipfile.ZipFile(saved) as archive:
+        assert {Path(name).suffix for name in archive.namelist()} == {".json", ".npy"}
+        for name in archive.namelist()[1:]:
+            assert np.load(archive.open(name), allow_pickle=False).dtype.kind in "fiu"
+    assert not re.search(rb"countryside|university|e001|w01", saved.read_bytes())
+
+
+def test_a_model_of_format_1_still_predicts_the_same():
+    expected = json.loads((FIXTURES / "format-1.json").read_text())
+    table = l1scope.predict(FIXTURES / "format-1.l1scope", [ESSAY]).table
+    assert table.drop("id", "reason").row(0, named=True) == pytest.approx(expected, abs=1e-4)
+
+
+def rewritten(source, target, **changes):
+    with zipfile.ZipFile(source) as old, zipfile.ZipFile(target, "w") as new:
+        index = json.loads(old.read("model.json"))
+        index["card"] |= changes.pop("card", {})
+        new.writestr("model.json", json.dumps(index | changes))
+        for name in old.namelist()[1:]:
+            new.writestr(name, old.read(name))
+    return target
+
+
+def test_a_truncated_damaged_foreign_or_newer_file_gets_a_clear_message(saved, tmp_path):
+    whole, path = saved.read_bytes(), tmp_path / "other"
+    middle = len(whole) // 2
+    for content in whole[:middle], whole[:middle] + b"damage" + whole[middle + 6 :], b"text", b"":
+        path.write_bytes(content)
+        with pytest.raises(
+            l1scope.L1scopeError, match="other is not an l1scope model, or is damaged"
+        ):
+            l1scope.load_model(path)
+    with pytest.raises(l1scope.L1scopeError, match=r"format 2, from a newer l1scope.*Upgrade"):
+        l1scope.load_model(rewritten(saved, path, format=2))
+
+
+def test_another_pipeline_is_never_used_silently(saved, tmp_path):
+    other = rewritten(saved, tmp_path / "other", card={"pipeline_version": "3.8.0+retrained"})
+    with pytest.raises(l1scope.L1scopeError, match="retrained, which is not installed"):
+        l1scope.predict(other, [ESSAY])
+    assert "may not hold" in l1scope.predict(other, [ESSAY], pipeline="en_core_web_md").notes[1]
+    with pytest.raises(l1scope.L1scopeError, match="annotation of its own"):
+        l1scope.predict(saved, corpus_of(parsed(ESSAY)))
+    with pytest.raises(l1scope.L1scopeError, match="trained on supplied annotation"):
+        l1scope.train(TRAINING, folds=2).predict([ESSAY])
+
+
+def test_a_model_trained_with_masked_names_masks_them_again():
+    model = l1scope.train(SAMPLE, mask="names", folds=2)
+    table = model.predict([f"{ESSAY} I live in {place}." for place in ("Germany", "China")]).table
+    np.testing.assert_allclose(*probabilities(table), atol=1e-6)
+
+
+def test_a_users_own_variable_travels_inside_the_model(tmp_path):
+    variable = tmp_path / "that.toml"
+    variable.write_text((Path(__file__).parents[2] / "examples" / "that-zero.toml").read_text())
+    (tmp_path / "system.toml").write_text('[[members]]\nviews = ["that.toml", "upos-2"]')
+    model = l1scope.train(SAMPLE, tmp_path / "model", system=tmp_path / "system.toml", folds=2)
+    variable.unlink()
+    texts = [f"I think that it is true. {ESSAY}"]
+    assert l1scope.predict(tmp_path / "model", texts).table.equals(model.predict(texts).table)
+
+
+def test_a_full_disk_leaves_the_earlier_model_whole(saved, tmp_path):
+    model, path = l1scope.load_model(saved), tmp_path / "model"
+    model.save(path)
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (50_000, limits[1]))
+    try:
+        with pytest.raises(l1scope.L1scopeError, match="model cannot be written"):
+            replace(model, card=replace(model.card, system="new")).save(path)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert list(tmp_path.iterdir()) == [path]
+    assert l1scope.load_model(path).card == model.card
+
+
+def test_the_page_highlights_evidence_and_keeps_text_as_text(saved, tmp_path):
+    rows = [{"id": "<script>a</script>", "text": f"{ESSAY} <script>b</script> {{{{ 7 * 7 }}}}"}]
+    l1scope.predict(saved, rows, tmp_path / "page.html")
+    page = (tmp_path / "page.html").read_text()
+    assert page.count("<script>") == 1
+    assert 'class="for3"' in page
+    assert "{{ 7 * 7 }}" in re.sub("</?span[^>]*>", "", page)
+    assert "can only choose among" in page
