@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -26,6 +27,13 @@ def test_a_signal_in_the_language_survives_every_check():
     assert (verdict.supported, verdict.permutations, verdict.p) == (True, 99, 0.01)
     assert accuracies["unseen topics"] > 0.7 > accuracies["topic, level and length alone"]
     assert accuracies["permuted labels"] < 0.5
+
+
+def test_a_large_corpus_is_permuted_in_a_sample_of_writers_and_says_so(monkeypatch):
+    monkeypatch.setattr("l1scope.evaluation.verdict.MOST_PERMUTED_TEXTS", 70)
+    verdict, _ = verdict_on()
+    assert verdict.supported
+    assert re.search("The test ran on 7[01] texts", verdict.method)
 
 
 def test_a_signal_that_is_only_topic_is_called_so():

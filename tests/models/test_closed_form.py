@@ -21,7 +21,7 @@ from l1scope.workers import Workers
 
 CORPUS = generated_corpus(writers=24)
 LABELS, WRITERS = CORPUS.codes("label"), CORPUS.writers
-MEMBERS = find_system("default").members
+MEMBERS = find_system("default").suited_to(CORPUS.tokens).members
 FOLDS = splits_of(stratified_folds(LABELS, WRITERS, 4, 0))
 ROWS = np.arange(len(CORPUS))
 SPLITS = {

@@ -40,6 +40,20 @@ class Design:
     def first_repeat(self) -> list[Split]:
         return [split for split in self.splits if split.repeat == 1]
 
+    def sample(self, texts: int) -> "Design":
+        """Whole groups drawn at random, with about this many texts in all, in the first repeat."""
+        order = np.random.default_rng(self.seed).permutation(self.groups.max() + 1)
+        sizes = np.bincount(self.groups)[order]
+        kept = np.isin(self.groups, order[np.cumsum(sizes) - sizes < texts])
+        corpus, row_of = self.corpus.keep(kept, "not sampled"), np.cumsum(kept) - 1
+        splits = [
+            Split(row_of[one.train[kept[one.train]]], row_of[one.test[kept[one.test]]], one.fold)
+            for one in self.first_repeat
+        ]
+        groups = np.unique(self.groups[kept], return_inverse=True)[1]
+        tokens = self.tokens.take(np.flatnonzero(kept))
+        return Design(corpus, tokens, corpus.codes("label"), groups, splits, self.seed, "")
+
     def trial(self, splits: Sequence[Split] | None = None) -> Trial:
         """The true labels, in the design's own splits or in others."""
         settings = len(self.labels), self.groups, self.seed

@@ -1,6 +1,7 @@
 """Whether a score is about language or only about topic, in plain words."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -23,6 +24,8 @@ from l1scope.models.system import System
 from l1scope.workers import Workers
 
 SIGNIFICANCE = 0.05
+# Enough to detect any difference worth a name; a hundred refits on more would take hours.
+MOST_PERMUTED_TEXTS = 6000
 _SCHEMA = {
     "check": str, "accuracy": float, "accuracy_low": float, "accuracy_high": float,
     "macro_f1": float, "texts": int, "note": str,
@@ -34,7 +37,12 @@ def verdicts(
     systems: Sequence[System], evaluation: Evaluation, design: Design, workers: Workers
 ) -> tuple[Verdict, ...]:
     """A verdict on each of these systems, which `evaluation` has scored."""
-    scored, scheme = design.scored(design.splits), exchange(design.corpus, design.groups)
+    scored, large = design.scored(design.splits), len(design.corpus) > MOST_PERMUTED_TEXTS
+    permuted = design.sample(MOST_PERMUTED_TEXTS) if large else design
+    scheme = exchange(permuted.corpus, permuted.groups)
+    if large:
+        drawn = f"The test ran on {len(permuted.corpus):,} texts, by writers drawn at random."
+        scheme = replace(scheme, description=f"{drawn} {scheme.description}")
     known = [role for role in ("topic", "level") if design.corpus.has(role)]
     metadata = f"{', '.join(known)} and length" if known else "length"
     common = [
@@ -47,7 +55,7 @@ def verdicts(
         predicted = _predicted(evaluation, system.name, design)
         test = None
         if scheme.unmoved < scheme.writers:
-            test = permutation_test(system, design, scheme, workers)
+            test = permutation_test(system, permuted, scheme, workers)
         own = _check(system.name, scored, predicted, design)
         checks = [own, *common, _unseen_topics(system, design, workers), _permuted(test, own)]
         found.append(_verdict(checks, scheme, test, design))

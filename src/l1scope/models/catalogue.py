@@ -75,7 +75,7 @@ SYSTEMS: dict[str, dict[str, Any]] = {
         "description": "ridge regression on words, characters, tags and dependencies",
         "members": _ridges(
             "characters-1-4", "characters-6", "dependencies", "lemmas-1-2", "words", "words-2",
-            "open-class-1-3", "tags-1-3", "morphology-1-2", "shapes-1-4",
+            "words-3", "open-class-1-3", "tags-1-3", "morphology-1-2", "shapes-1-4", "spelling-1-4",
         ),
         "adaptive": True,
     },

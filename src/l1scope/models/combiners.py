@@ -14,7 +14,11 @@ from l1scope.models.softmax import fit_softmax, softmax
 from l1scope.models.system import System
 
 # Members start from equal weights that add up to this, and are held there only loosely.
-TOTAL_WEIGHT, WEIGHT_STIFFNESS = 4.0, 0.3
+TOTAL_WEIGHT, WEIGHT_STIFFNESS = 4.0, 0.1
+# Labels' scales are held near 1, the more firmly the more labels there are to overfit.
+SCALE_STIFFNESS = 10.0
+# A text counts as its label's size to the minus this: 0 favours accuracy, and 1 the rare labels.
+RARE_LABEL_POWER = 0.25
 _LOOSE = 0.01
 
 
@@ -110,18 +114,31 @@ def _side_by_side(scores: np.ndarray) -> np.ndarray:
 
 
 def _fit_weights(scores: np.ndarray, labels: np.ndarray) -> Linear:
-    members, texts, label_count = scores.shape
+    """First a weight per member, then a scale per label on their sum, each with label biases."""
+    members, _, label_count = scores.shape
+    rarity = np.bincount(labels)[labels] ** -RARE_LABEL_POWER
+    targets = np.eye(label_count)[labels] * (rarity / rarity.mean())[:, None]
     means = scores.mean(axis=1, dtype=np.float64)
-    terms = np.empty((texts, label_count, members + label_count))
-    terms[:, :, :members] = (scores - means[:, None]).transpose(1, 2, 0)
-    terms[:, :, members:] = np.eye(label_count)
-    shares = np.log(np.bincount(labels) / texts)
-    prior = np.append(np.full(members, TOTAL_WEIGHT / members), shares)
-    stiffness = np.repeat([WEIGHT_STIFFNESS, _LOOSE], [members, label_count])
-    weights, bias = np.split(
-        fit_softmax(terms, np.eye(label_count)[labels], prior, stiffness), [members]
+    centred = (scores - means[:, None]).transpose(1, 2, 0)
+    weights, _ = _with_biases(centred, targets, TOTAL_WEIGHT / members, WEIGHT_STIFFNESS)
+    by_label = (centred @ weights)[:, :, None] * np.eye(label_count)
+    scales, bias = _with_biases(by_label, targets, 1.0, SCALE_STIFFNESS * label_count**2)
+    return Linear(weights[:, None, None] * np.diag(scales), bias - weights @ means * scales)
+
+
+def _with_biases(
+    terms: np.ndarray, targets: np.ndarray, prior: float, stiffness: float
+) -> list[np.ndarray]:
+    """The coefficients of the terms, and a bias per label."""
+    texts, label_count, size = terms.shape
+    biases = np.broadcast_to(np.eye(label_count), (texts, label_count, label_count))
+    fitted = fit_softmax(
+        np.concatenate([terms, biases], axis=2),
+        targets,
+        np.append(np.full(size, prior), np.log(targets.mean(axis=0))),
+        np.repeat([stiffness, _LOOSE], [size, label_count]),
     )
-    return _weighted(weights, bias - weights @ means)
+    return np.split(fitted, [size])
 
 
 def _fit_temperature(scores: np.ndarray, labels: np.ndarray) -> Linear:
@@ -172,7 +189,7 @@ class Method(NamedTuple):
 
 
 COMBINERS = {
-    "weights": Method(_fit_weights, "a softmax over a weight per member and a bias per label"),
+    "weights": Method(_fit_weights, "a softmax with a weight per member, and a scale and bias per label"),
     "mean-probability": Method(_fit_sigmoids, "the mean of Platt-scaled probabilities"),
     "vote": Method(lambda scores, _: Vote(*scores.shape[::2]), "a plurality vote", learns=False),
     "lda": Method(_fit_lda, "linear discriminant analysis with shrinkage"),
@@ -190,5 +207,5 @@ def inner_folds_of(system: System) -> int:
 def fit_combiner(name: str, scores: np.ndarray, labels: np.ndarray) -> Combiner:
     present, labels = np.unique(labels, return_inverse=True)
     rule = COMBINERS[name].fit(scores[:, :, present], labels)
-    weights = rule.linear().weights[:, 0, 0] if name == "weights" else None
+    weights = rule.linear().weights.trace(axis1=1, axis2=2) / len(present) if name == "weights" else None
     return Combiner(rule, present, weights)

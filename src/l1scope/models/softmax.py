@@ -17,8 +17,8 @@ def fit_softmax(
 ) -> np.ndarray:
     """The coefficients c of softmax(terms @ c) that are likeliest under a normal prior.
 
-    `terms` runs over texts, labels and coefficients, and `targets` gives each text's labels shares
-    that add up to 1. `stiffness` is the prior's precision.
+    `terms` runs over texts, labels and coefficients, and `targets` shares each text's weight out
+    among the labels. `stiffness` is the prior's precision.
     """
     return _newton(np.ascontiguousarray(terms, np.float64), targets, prior, stiffness)
 
@@ -58,20 +58,21 @@ def _derivatives(
     spread, expected = np.empty((texts * label_count, size)), np.empty(size)
     for text in range(texts):
         chances, total = scores[text], 0.0
-        top = chances.max()
+        top, weight = chances.max(), targets[text].sum()
         for label in range(label_count):
             loss += targets[text, label] * (top - chances[label])
             chances[label] = np.exp(chances[label] - top)
             total += chances[label]
-        loss += np.log(total)
+        loss += weight * np.log(total)
         expected[:] = 0
         for label in range(label_count):
             chances[label] /= total
+            surplus = weight * chances[label] - targets[text, label]
             for term in range(size):
                 expected[term] += chances[label] * terms[text, label, term]
-                gradient[term] += (chances[label] - targets[text, label]) * terms[text, label, term]
+                gradient[term] += surplus * terms[text, label, term]
         for label in range(label_count):
-            root = np.sqrt(chances[label])
+            root = np.sqrt(weight * chances[label])
             for term in range(size):
                 spread[text * label_count + label, term] = root * (
                     terms[text, label, term] - expected[term]
