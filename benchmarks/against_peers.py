@@ -47,7 +47,9 @@ def compare(name, path, label, arguments, scratch):
         repeats = table.partition_by("repeat")
         assert repeats[0]["id"].equals(corpus.table["id"]), "l1scope left texts out"
         truth = repeats[0]["label"].to_numpy()
-        row(name, system, *scores(truth, [one["predicted"].to_numpy() for one in repeats]), cost, "")
+        row(
+            name, system, *scores(truth, [one["predicted"].to_numpy() for one in repeats]), cost, ""
+        )
     splits = [[(s.train, s.test) for s in splits_of(one["fold"].to_numpy())] for one in repeats]
     for peer in arguments.peers:
         if (name, peer) not in TOO_SLOW:

@@ -12,12 +12,20 @@ from typing import Any, TypeVar, Unpack
 from l1scope.auditing import audit_corpus
 from l1scope.contrasts import contrast_labels
 from l1scope.corpus import Corpus, Selection, duplicate_sets, select
-from l1scope.errors import L1scopeError, NotApplicable
+from l1scope.corpus.cleaning import folded
+from l1scope.errors import NotApplicable
 from l1scope.evaluation.groups import study_groups
 from l1scope.evaluation.scoring import score_systems
 from l1scope.evaluation.verdict import verdicts
 from l1scope.features.registry import find_countable_view
-from l1scope.inputs import CorpusOptions, FolderOptions, Settings, SplitOptions
+from l1scope.inputs import (
+    SAMPLE,
+    VIEW_OPTIONS,
+    CorpusOptions,
+    FolderOptions,
+    Settings,
+    SplitOptions,
+)
 from l1scope.models.definitions import find_system, find_systems
 from l1scope.models.system import System
 from l1scope.report.folder import check_folder
@@ -41,7 +49,7 @@ def study(corpus: Any = None, out: Folder = None, **options: Unpack[SplitOptions
 
     With no corpus, it runs on the bundled sample, which is model-written and evidence of nothing.
     """
-    run = _start(corpus, out, Settings.of(SplitOptions, options))
+    run = _start(SAMPLE if corpus is None else corpus, out, Settings.of(SplitOptions, options))
     audited = audit_corpus(run.corpus, duplicate_sets(run.corpus.texts))
     design, workers = run.design(), run.workers
     skipped: dict[str, str] = {}
@@ -61,7 +69,9 @@ def study(corpus: Any = None, out: Folder = None, **options: Unpack[SplitOptions
     )
     contrasts = if_applicable(
         "contrasts",
-        lambda: contrast_labels(design.corpus, design.tokens, None, workers, seed=run.seed),
+        lambda: contrast_labels(
+            design.corpus, design.tokens, None, workers, seed=run.seed, groups=design.groups
+        ),
     )
     parts = {"evaluation": evaluation, "groups": grouped, "contrasts": contrasts}
     return run.finish("study", out, audit=audited, skipped=skipped, **parts)
@@ -69,8 +79,11 @@ def study(corpus: Any = None, out: Folder = None, **options: Unpack[SplitOptions
 
 def audit(corpus: Any, out: Folder = None, **options: Unpack[FolderOptions]) -> Results:
     """What is in a corpus, and what in it would mislead."""
-    run = _start(corpus, out, Settings.of(FolderOptions, options))
-    run.drop_rare_labels(unless_asked=True)
+    settings = Settings.of(FolderOptions, options)
+    settings.refuse([*VIEW_OPTIONS, "pipeline"], "an audit annotates nothing")
+    if out is not None:
+        check_folder(Path(out))
+    run = Run.as_selected(corpus, settings, labelled=True)
     return run.finish(
         "audit", out, audit=audit_corpus(run.corpus, duplicate_sets(run.corpus.texts))
     )
@@ -156,7 +169,7 @@ def contrast(
     settings = Settings.of(FolderOptions, options, view=view, focus=focus, against=against)
     views = [find_countable_view(str(name)) for name in dict.fromkeys(settings.get("view", ()))]
     run = _start(corpus, out, settings)
-    run.drop_rare_labels()
+    run.keep_usable()
     focus, others = _sides(run)
     tokens = run.tokens()
     found = contrast_labels(
@@ -168,12 +181,8 @@ def contrast(
 def read_corpus(corpus: Any, **options: Unpack[CorpusOptions]) -> Corpus:
     """Read and select texts once, to look at them (`.table`) or to pass them to any analysis."""
     settings = Settings.of(CorpusOptions, options)
-    for option in ("mask", "function_words", "pipeline"):
-        if settings.get(option):
-            raise L1scopeError(f"{option} is about annotation. Give it to the analysis instead.")
-    run = Run(corpus, settings, labelled=False)
-    run.drop_rare_labels(unless_asked=True)
-    return run.corpus
+    settings.refuse([*VIEW_OPTIONS, "pipeline"], "reading annotates nothing")
+    return Run.as_selected(corpus, settings).corpus
 
 
 def _start(corpus: Any, out: Folder, settings: Settings) -> Run:
@@ -184,7 +193,6 @@ def _start(corpus: Any, out: Folder, settings: Settings) -> Run:
 
 def _sides(run: Run) -> tuple[str | None, tuple[str, ...]]:
     """`focus` and `against`, spelled as the corpus spells them."""
-    focus = run.settings.get("focus")
-    spelling = {label.casefold(): label for label in run.corpus.labels}
-    others = run.settings.label_list("against", run.corpus.labels)
-    return focus and spelling.get(focus.strip().casefold(), focus), others
+    focus, labels = run.settings.get("focus"), run.corpus.labels
+    spelling = {folded(label): label for label in labels}
+    return focus and spelling.get(folded(focus), focus), run.settings.label_list("against", labels)

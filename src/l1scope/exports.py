@@ -12,7 +12,7 @@ from l1scope.corpus import Corpus
 from l1scope.corpus.writing import write_conllu, write_jsonl
 from l1scope.errors import L1scopeError
 from l1scope.features.registry import find_countable_view, find_view
-from l1scope.inputs import CorpusOptions, Settings
+from l1scope.inputs import VIEW_OPTIONS, CorpusOptions, Settings
 from l1scope.outputs import output_file
 from l1scope.report.folder import write_csv
 from l1scope.run import Run
@@ -32,7 +32,7 @@ def export(
     `feature` narrows the counts to some features, and gives a row to texts without them too.
     `per_occurrence` gives a row per occurrence. Returns the texts that were written.
     """
-    settings = Settings.of(CorpusOptions, options, feature=feature)
+    settings = Settings.of(CorpusOptions, options, feature=feature, per_occurrence=per_occurrence)
     path, features = Path(out), settings.get("feature", ())
     kind = path.suffix.lower()
     if kind not in (".jsonl", ".conllu", ".csv") or (kind == ".csv") != (view is not None):
@@ -40,11 +40,13 @@ def export(
             f"{path}: export writes .jsonl (the texts), .conllu (their annotation), or, with "
             "--view NAME, .csv (counts). Change the file's ending, or --view."
         )
-    if view is None and (features or per_occurrence or settings.get("mask")):
-        raise L1scopeError("--feature, --per-occurrence and --mask apply to a view. Give --view.")
+    if view is None:
+        settings.refuse([*VIEW_OPTIONS, "feature", "per_occurrence"], "there is no --view")
+    if kind == ".jsonl":
+        settings.refuse(["pipeline"], "a .jsonl file holds no annotation")
     lens = None if view is None else find_view(str(view))
     with output_file(path, corpus, settings.get("metadata")):
-        run = _start(corpus, settings)
+        run = Run.as_selected(corpus, settings)
         if kind == ".jsonl":
             write_jsonl(run.corpus, path)
         elif lens is None:
@@ -65,18 +67,23 @@ def concordance(
     **options: Unpack[CorpusOptions],
 ) -> pl.DataFrame:
     """Every occurrence of a feature in its context, with its writer, label, topic and level."""
+    return corpus_and_lines(corpus, feature, out, view, **options)[1]
+
+
+def corpus_and_lines(
+    corpus: Any,
+    feature: str,
+    out: str | Path | None,
+    view: str | Path,
+    **options: Unpack[CorpusOptions],
+) -> tuple[Corpus, pl.DataFrame]:
+    """A concordance, with the corpus as it was read and selected."""
     lens, settings = find_countable_view(str(view)), Settings.of(CorpusOptions, options)
     if out is not None and Path(out).suffix.lower() != ".csv":
         raise L1scopeError(f"{out}: concordance lines are written as CSV. End the name in .csv.")
     with output_file(Path(out), corpus, settings.get("metadata")) if out else nullcontext():
-        run = _start(corpus, settings)
+        run = Run.as_selected(corpus, settings)
         lines = concordance_lines(run.corpus, run.tokens(), lens, feature)
         if out:
             write_csv(lines, Path(out))
-    return lines
-
-
-def _start(corpus: Any, settings: Settings) -> Run:
-    run = Run(corpus, settings, labelled=False)
-    run.drop_rare_labels(unless_asked=True)
-    return run
+    return run.corpus, lines

@@ -1,13 +1,16 @@
 """What a user gives: a corpus and options, turned into what the analyses take."""
 
 import shlex
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from importlib.resources import files
 from pathlib import Path
 from typing import Any, TypedDict, TypeVar
 
+import numpy as np
+
 from l1scope.corpus import ReadOptions, Selection
+from l1scope.corpus.cleaning import folded
 from l1scope.errors import L1scopeError, unknown
 from l1scope.evaluation.splitting import Splitting
 from l1scope.workers import Progress, Workers
@@ -66,6 +69,7 @@ class SplitOptions(FolderOptions, total=False):
     repeats: int
 
 
+VIEW_OPTIONS = ("mask", "countries", "function_words")
 _COMMA_SEPARATED = ("labels", "against")
 _REPEATABLE = ("where", "test_where", "system", "view", "feature")
 # These say where a run happens, and change nothing in what it finds.
@@ -84,16 +88,12 @@ class Settings:
         for name in options:
             if name not in allowed.__annotations__:
                 raise unknown("option", name, allowed.__annotations__)
-        given = {}
-        for name, value in {**own, **options}.items():
-            if name in _COMMA_SEPARATED + _REPEATABLE and value is not None:
-                value = tuple(value) if isinstance(value, list | tuple) else (value,)
-            if (
-                value is not None
-                and value is not False
-                and not (isinstance(value, tuple) and not value)
-            ):
-                given[name] = value
+        plain = {name: _plain(name, value) for name, value in {**own, **options}.items()}
+        given = {
+            name: value
+            for name, value in plain.items()
+            if not (value is None or value is False or (isinstance(value, tuple) and not value))
+        }
         if given.get("mask", "names") != "names":
             raise unknown("--mask", given["mask"], ["names"])
         if "countries" in given and "mask" not in given:
@@ -104,6 +104,14 @@ class Settings:
 
     def get(self, name: str, default: Any = None) -> Any:
         return self.given.get(name, default)
+
+    def refuse(self, names: Iterable[str], reason: str) -> None:
+        """Stop at an option that would have no effect."""
+        for name in names:
+            if name in self.given:
+                raise L1scopeError(
+                    f"--{name.replace('_', '-')} has no effect: {reason}. Leave it out."
+                )
 
     def part(self, kind: type[Part], **changes: Any) -> Part:
         """One of the option dataclasses, from the options that share its field names."""
@@ -141,8 +149,20 @@ class Settings:
         return shlex.join([*words, "-o", _typed(out, "results")])
 
 
+def _plain(name: str, value: Any) -> Any:
+    """An option as the command line would give it: built-in values, and tuples for lists."""
+    if isinstance(value, np.generic):
+        value = value.item()
+    if value is None or name not in _COMMA_SEPARATED + _REPEATABLE:
+        return str(value) if name == "focus" and value is not None else value
+    if isinstance(value, Mapping):
+        return tuple(f"{column}={wanted}" for column, wanted in value.items())
+    values = value if isinstance(value, Iterable) and not isinstance(value, str) else [value]
+    return tuple(map(str, values) if name in _COMMA_SEPARATED else values)
+
+
 def _folded(label: str) -> str:
-    return "".join(label.casefold().split())
+    return folded(label).replace(", ", ",")
 
 
 def _typed(value: object, placeholder: str) -> str:

@@ -23,8 +23,8 @@ def output_file(path: Path, *inputs: object) -> Iterator[None]:
                 raise L1scopeError(f"{path} is this run's own input. Choose another name with -o.")
             if not path.is_file() or (path.stat().st_size and not _receipt(path).exists()):
                 raise L1scopeError(
-                    f"{path} exists, and l1scope did not write it or it was edited since. It has "
-                    "not been touched. Move it, or choose another name with -o."
+                    f"{path} exists, and l1scope's cache has no record of writing it as it is now. "
+                    "It has not been touched. Move or delete it, or choose another name with -o."
                 )
     except OSError as error:
         raise cannot_write(path, error) from error

@@ -53,13 +53,19 @@ class Run:
         self.countries = _word_list(settings.get("countries"))
         self.annotation: Annotation | None = None
         self.workers.check()
-        corpus = self._read(SAMPLE if source is None else source, labelled)
+        corpus = self._read(source, labelled)
         labels = settings.label_list("labels", corpus.labels)
         self.corpus = select(corpus, settings.part(Selection, labels=labels, balance=None))
-        if settings.get("balance"):
-            # Balancing against a label that is about to be left out would leave too little.
-            self.corpus = usable(self.corpus, settings.get("min_texts", MIN_TEXTS))
-            self.corpus = select(self.corpus, settings.part(Selection, labels=(), where=()))
+
+    @classmethod
+    def as_selected(cls, source: Any, settings: Settings, *, labelled: bool = False) -> "Run":
+        """For commands that neither fit nor test: no label is too rare, unless the user says so."""
+        run = cls(source, settings, labelled=labelled)
+        if (least := settings.get("min_texts")) is not None:
+            common = run.corpus.table.select(pl.len().over("label") >= least).to_series()
+            run.corpus = run.corpus.keep(common.to_numpy(), f"label with fewer than {least} texts")
+        run._balance()
+        return run
 
     def _read(self, source: Any, labelled: bool) -> Corpus:
         options = self.settings.part(ReadOptions)
@@ -71,14 +77,16 @@ class Run:
             )
         return source
 
-    def drop_rare_labels(self, *, unless_asked: bool = False) -> None:
-        if not unless_asked:
-            self.corpus = usable(self.corpus, self.settings.get("min_texts", MIN_TEXTS))
-        elif (least := self.settings.get("min_texts")) is not None:
-            common = self.corpus.table.select(pl.len().over("label") >= least).to_series()
-            self.corpus = self.corpus.keep(
-                common.to_numpy(), f"label with fewer than {least} texts"
-            )
+    def keep_usable(self) -> None:
+        """Leave out what cannot be fitted on. Rare labels go first, or they set the quota."""
+        least = self.settings.get("min_texts", MIN_TEXTS)
+        self.corpus = usable(self.corpus, least)
+        if self.settings.get("balance"):
+            self._balance()
+            self.corpus = usable(self.corpus, least)
+
+    def _balance(self) -> None:
+        self.corpus = select(self.corpus, self.settings.part(Selection, labels=(), where=()))
 
     def tokens(self) -> Tokens:
         """The tokens of `corpus`, as the views are to see them."""
@@ -108,7 +116,7 @@ class Run:
         return Design(self.corpus, tokens, label_of, groups, splits, self.seed, description, *split)
 
     def _append_test_texts(self) -> int:
-        """Thresholds see the training texts only, so a test set joins them afterwards."""
+        """Thresholds and balancing see the training texts only, so a test set joins afterwards."""
         if self.splitting.test_where:
             held, whole = self.splitting.held_out(self.corpus), self.corpus
             test = replace(whole.keep(held, ""), excluded=())
@@ -117,9 +125,9 @@ class Run:
             test = self._read(self.splitting.test, labelled=True)
             test = select(test, Selection(where=self.settings.get("where", ())))
         else:
-            self.drop_rare_labels()
+            self.keep_usable()
             return 0
-        self.drop_rare_labels()
+        self.keep_usable()
         training, both = self.corpus, joined(self.corpus, labelled_texts(test))
         self.corpus = both.keep(
             both.table["label"].is_in(training.labels).to_numpy(), "label not in the training texts"
@@ -142,8 +150,10 @@ class Run:
         caveat = "These essays are model-written, not by learners. They are evidence of nothing."
         return Record(
             step=step,
-            command=self.settings.command(step, self.source, out),
-            source="the bundled sample" if self.source is None else corpus.source,
+            command=self.settings.command(
+                step, None if self.source is SAMPLE else self.source, out
+            ),
+            source="the bundled sample" if self.source is SAMPLE else corpus.source,
             fingerprint=hashlib.sha256(
                 corpus.table.select(ROLES).write_ndjson().encode()
             ).hexdigest(),

@@ -91,7 +91,7 @@ def test_train_then_predict_from_standard_input_and_to_csv(l1scope, tmp_path, mo
     assert "Held-out accuracy" in l1scope("train essays.csv -o model --folds 3")
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(ESSAYS["text"][0].encode())))
     printed = l1scope("predict model -")
-    assert printed.splitlines()[1].split()[1] == ESSAYS["l1"][0]
+    assert printed.splitlines()[-3].split()[1] == ESSAYS["l1"][0]
     assert "can only choose among" in printed
     l1scope("predict model essays.csv -o predicted.csv")
     table = pl.read_csv(tmp_path / "predicted.csv")
@@ -132,7 +132,8 @@ def test_a_file_is_replaced_only_if_l1scope_wrote_it_and_nobody_edited_it(l1scop
         ("evaluate essays.csv -o out --jobs 0", "Give 1 or more"),
         ("evaluate essays.csv -o out --language sw --system bykh2016", "needs dependency parses"),
         ("export essays.csv -o out.csv", "--view NAME"),
-        ("export essays.csv -o out.jsonl --mask names", "apply to a view"),
+        ("export essays.csv -o out.jsonl --mask names", "--mask has no effect"),
+        ("audit essays.csv -o out --pipeline other", "--pipeline has no effect"),
         ("predict essays.csv essays.csv", "not an l1scope model"),
         ("list colours", "systems, views, formats, languages"),
         ("fetch toefl11", "cowsl2h"),

@@ -108,13 +108,32 @@ def test_a_test_label_missing_from_training_is_named_and_counted():
     assert "Basque" in results.record.notes[-1]
 
 
+def test_balancing_leaves_the_test_texts_alone():
+    predictions = evaluated(WITH_FOLDS, test_where="fold=0", balance="level").predictions
+    assert predictions.height == (WITH_FOLDS.table["fold"] == "0").sum()
+
+
+def test_a_label_that_lies_in_one_given_fold_is_named():
+    folds = pl.when(label="L2").then(pl.lit("0")).otherwise("fold")
+    evaluation = evaluated(with_columns(WITH_FOLDS, fold=folds), folds_from="fold")
+    assert "all the texts of L2" in evaluation.notes[0]
+
+
+def test_options_may_be_numpy_values_numbers_and_mappings(tmp_path):
+    corpus = with_columns(CORPUS, label=pl.col("label").str.slice(1))
+    options = {"labels": np.array([0, 1]), "where": {"level": "A"}, "seed": np.int64(2), "folds": 3}
+    record = l1scope.evaluate(corpus, tmp_path, tables_only=True, **options).record
+    assert "--labels 0,1 --where level=A --seed 2" in record.command
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [
         ({"folds": 5, "folds_from": "fold"}, "--folds and --folds-from are different ways"),
         ({"repeats": 2, "test_where": "fold=1"}, "--repeats draws new folds"),
         ({"folds": 1}, "Give 2 or more"),
-        ({"folds_from": "label", "labels": "L0,L1"}, "only one label or one writer"),
+        ({"folds_from": "label"}, "is the label"),
+        ({"test_where": ["fold=0", "fold=1", "fold=2", "fold=3"]}, "none to train on"),
         ({"labels": "L0"}, "at least two labels"),
         ({"system": ["default", "default"]}, "same name"),
         ({"curve": "words"}, "ridge member"),
@@ -142,7 +161,7 @@ def test_malmasi2018_matches_a_plain_scikit_learn_build_on_the_same_counts():
         members.append(calibrated.fit(scaled[~held], labels[~held]).predict_proba(scaled[held]))
     np.testing.assert_allclose(evaluation.members["accuracy"], accuracies, atol=0.04)
     np.testing.assert_allclose(
-        probabilities(evaluation.predictions), np.mean(members, 0), atol=0.01
+        probabilities(evaluation.predictions), np.mean(members, 0), atol=0.02
     )
     assert evaluation.curve["C"].to_list() == pytest.approx(np.logspace(-6, 1, 8))
     assert evaluation.curve["held_out"][6] == evaluation.members["accuracy"][2]

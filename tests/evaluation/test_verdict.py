@@ -3,6 +3,7 @@ from dataclasses import replace
 
 import numpy as np
 import polars as pl
+import pytest
 from builders import generated_corpus
 
 import l1scope
@@ -54,8 +55,11 @@ def test_a_complete_confound_gets_no_verdict_either_way():
     assert "cannot show" in verdict.headline
 
 
-def test_with_no_topic_column_topic_is_not_ruled_out():
-    verdict, accuracies = verdict_on(topic=pl.lit(None, pl.String))
+@pytest.mark.parametrize("known", [0, 2])
+def test_with_hardly_any_topics_known_topic_is_not_ruled_out(known):
+    verdict, accuracies = verdict_on(
+        topic=pl.when(pl.int_range(pl.len()) < known).then(pl.lit("a"))
+    )
     assert (verdict.supported, accuracies["unseen topics"]) == (None, None)
     assert "may be about topic" in verdict.headline
 

@@ -61,6 +61,10 @@ def test_character_ngrams_ignore_layout_and_point_into_the_text_as_read(english)
     assert occurrences.spans(1) == [(2, 8)]
 
 
+def test_shapes_keep_no_trace_of_spelling_in_any_script():
+    assert found("shapes", parsed("किताब पानी McDo 3,50 ?!")) == ["x", "x", "XxXx", "d,d", "?!"]
+
+
 def test_spelling_sees_unknown_words_only(english):
     assert found("spelling-8", english("The house is bigg and qqzxvw.")) == ["␣qqzxvw␣"]
 

@@ -82,6 +82,16 @@ def test_the_default_combiner_weighs_members_by_their_worth():
     np.testing.assert_allclose(weights, [1.5, 0.7, 0.0], atol=0.08)
 
 
+def test_only_a_signed_member_gets_a_negative_weight():
+    scores, truth = member_scores(texts=3000)
+    scores[1] *= -1
+    held = fit_combiner("weights", scores, truth).member_weights
+    free = fit_combiner("weights", scores, truth, np.array([False, True, False])).member_weights
+    without = fit_combiner("weights", scores[::2], truth).member_weights
+    np.testing.assert_allclose(held, [without[0], 0, without[1]], atol=2e-3)
+    assert free[1] == pytest.approx(-0.7, abs=0.1)
+
+
 @pytest.mark.parametrize("labels", [2, 4])
 def test_lda_matches_scikit_learn(labels):
     scores, truth = member_scores(labels)

@@ -23,6 +23,7 @@ CORPUS = generated_corpus(writers=24)
 LABELS, WRITERS = CORPUS.codes("label"), CORPUS.writers
 MEMBERS = find_system("default").suited_to(CORPUS.tokens).members
 FOLDS = splits_of(stratified_folds(LABELS, WRITERS, 4, 0))
+TARGETS = np.where(LABELS[:, None] == np.arange(3), 1.0, -1.0)
 ROWS = np.arange(len(CORPUS))
 SPLITS = {
     "folds of writers": FOLDS,
@@ -32,14 +33,15 @@ SPLITS = {
 
 
 def refitted(kernel, penalty, train, test):
-    targets = np.where(LABELS[train, None] == np.arange(3), 1.0, -1.0)
     ridge = KernelRidge(alpha=penalty, kernel="precomputed")
-    return ridge.fit(kernel[np.ix_(train, train)], targets).predict(kernel[np.ix_(test, train)])
+    return ridge.fit(kernel[np.ix_(train, train)], TARGETS[train]).predict(
+        kernel[np.ix_(test, train)]
+    )
 
 
 def solved(members, splits):
     trial = Trial(splits, LABELS[None], 3, WRITERS, 0)
-    return dual_scores(members, CORPUS.tokens, [trial], Workers(), "")
+    return dual_scores(members, CORPUS.tokens, trial, Workers(), "")
 
 
 @pytest.mark.parametrize("splits", SPLITS.values(), ids=SPLITS)
@@ -48,21 +50,30 @@ def test_closed_form_equals_refitting_on_each_fold_inner_scores_included(member,
     assert np.bincount(WRITERS).max() > 1
     counts = (count(part.view, CORPUS.tokens).matrix.toarray() for part in member.inputs)
     kernel = 1 + sum(cosine_similarity((one > 0).astype(float)) for one in counts)
-    [scores] = solved([member], splits)[member]
+    scores = solved([member], splits)[member]
     for split, fast in zip(splits, scores, strict=True):
         slow = refitted(kernel, member.strength, split.train, split.test)
         np.testing.assert_allclose(fast.test[0], slow, atol=2e-4)
         for writer in np.unique(WRITERS[split.train]):
             own = WRITERS[split.train] == writer
             slow = refitted(kernel, member.strength, split.train[~own], split.train[own])
-            np.testing.assert_allclose(fast.inner[0][own], slow, atol=2e-4)
+            shift = TARGETS[split.train].mean(axis=0) - TARGETS[split.train[~own]].mean(axis=0)
+            np.testing.assert_allclose(fast.inner[0][own], slow + shift, atol=2e-4)
+
+
+def test_a_member_that_knows_nothing_does_not_give_a_writers_label_away():
+    blank = replace(MEMBERS[0], strength=1e-3)
+    empty = CORPUS.tokens.take(np.zeros(len(CORPUS), dtype=int))
+    trial = Trial(FOLDS, LABELS[None], 3, WRITERS, 0)
+    for scores in dual_scores([blank], empty, trial, Workers(), "")[blank]:
+        assert np.ptp(scores.inner[0], axis=0).max() < 0.01
 
 
 def test_a_test_set_too_large_for_one_matrix_is_scored_in_turns(monkeypatch):
     splits = [Split(ROWS[:20], ROWS[20:])]
-    [[at_once]] = solved(MEMBERS[:1], splits)[MEMBERS[0]]
+    [at_once] = solved(MEMBERS[:1], splits)[MEMBERS[0]]
     monkeypatch.setattr(dual_module, "TEST_TEXTS_AT_ONCE", 7)
-    [[in_turns]] = solved(MEMBERS[:1], splits)[MEMBERS[0]]
+    [in_turns] = solved(MEMBERS[:1], splits)[MEMBERS[0]]
     np.testing.assert_allclose(in_turns.test, at_once.test, atol=2e-4)
     np.testing.assert_allclose(in_turns.inner, at_once.inner, atol=2e-4)
 
@@ -71,7 +82,9 @@ def test_several_labellings_at_once_equal_each_alone():
     shuffled = np.random.default_rng(0).permutation(LABELS)
     both = Trial(FOLDS, np.array([LABELS, shuffled]), 3, WRITERS, 0)
     trials = [both, replace(both, labellings=shuffled[None])]
-    together, alone = dual_scores(MEMBERS[:1], CORPUS.tokens, trials, Workers(), "")[MEMBERS[0]]
+    together, alone = (
+        dual_scores(MEMBERS[:1], CORPUS.tokens, one, Workers(), "")[MEMBERS[0]] for one in trials
+    )
     np.testing.assert_allclose(together[2].inner[1], alone[2].inner[0], atol=2e-4)
     np.testing.assert_allclose(together[2].test[1], alone[2].test[0], atol=2e-4)
 

@@ -1,6 +1,7 @@
 """The commands. Each passes its options to the function of the same name in the Python API."""
 
 import sys
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path, PurePosixPath
 from typing import Annotated, Any
 
@@ -27,18 +28,24 @@ _SYSTEM = "A name from `l1scope list systems`, or a TOML file."
 _VIEW = "A name from `l1scope list views`, or a TOML file."
 
 
-def _call(name: str, *arguments: Any, **options: Any) -> Any:
+def _call(function: Callable[..., Any], *arguments: Any, **options: Any) -> Any:
     from l1scope.cli.terminal import progress_bar
 
     given = {option: value for option, value in options.items() if value is not None}
     with progress_bar() as progress:
-        return getattr(l1scope, name)(*arguments, **given, progress=progress)
+        return function(*arguments, **given, progress=progress)
+
+
+def _say_what_was_read(notes: Iterable[str], left_out: Mapping[str, int]) -> None:
+    from l1scope.cli.terminal import say
+
+    say([*notes, *(f"Left out ({why}): {texts:,}." for why, texts in left_out.items())], "dim")
 
 
 def _analyse(name: str, corpus: str | None, out: str, **options: Any) -> None:
     from l1scope.cli.terminal import say
 
-    results = _call(name, corpus, out, **options)
+    results = _call(getattr(l1scope, name), corpus, out, **options)
     from l1scope.report.answer import answer
 
     say([*results.record.notes, *(results.evaluation.notes if results.evaluation else ())], "dim")
@@ -125,8 +132,10 @@ def concordance(
 ) -> None:
     """Every occurrence of a feature, in its context."""
     from l1scope.cli.terminal import say, show_concordance
+    from l1scope.exports import corpus_and_lines
 
-    lines = _call("concordance", corpus, feature, out, view=view, **options)
+    texts, lines = _call(corpus_and_lines, corpus, feature, out, view, **options)
+    _say_what_was_read(texts.notes, texts.left_out)
     if out is None:
         show_concordance(lines)
     say([f"Occurrences: {lines.height:,}, in {lines['id'].n_unique():,} of the texts."], "dim")
@@ -145,9 +154,8 @@ def train(
     """Fit a system on the whole corpus, and save it as one file."""
     from l1scope.cli.terminal import say
 
-    model = _call("train", corpus, out, system=system, cutoff=cutoff, folds=folds, **options)
-    left_out = (f"Left out ({why}): {texts:,}." for why, texts in model.card.left_out.items())
-    say([*model.notes, *left_out], "dim")
+    model = _call(l1scope.train, corpus, out, system=system, cutoff=cutoff, folds=folds, **options)
+    _say_what_was_read(model.notes, model.card.left_out)
     say([repr(model), f"Model: {out}"])
 
 
@@ -168,7 +176,8 @@ def predict(
 
         name, read = "standard input", sys.stdin.buffer.read
         source = [Stream(PurePosixPath(name), name, read, options.pop("encoding"), {}).text]
-    predictions = _call("predict", model, source, out, **options)
+    predictions = _call(l1scope.predict, model, source, out, **options)
+    _say_what_was_read(predictions.corpus.notes, predictions.corpus.left_out)
     if out is None:
         show(predictions.table.columns, predictions.table.iter_rows())
     answered = predictions.table["predicted"].count()
@@ -189,9 +198,9 @@ def export(
     from l1scope.cli.terminal import say
 
     own = {"view": view, "feature": feature, "per_occurrence": per_occurrence}
-    written = _call("export", corpus, out, **own, **options)
-    say(written.notes, "dim")
-    say([f"Texts: {len(written):,}. Left out: {len(written.excluded):,}. File: {out}"])
+    written = _call(l1scope.export, corpus, out, **own, **options)
+    _say_what_was_read(written.notes, written.left_out)
+    say([f"Texts: {len(written):,}. File: {out}"])
 
 
 @app.command("list")

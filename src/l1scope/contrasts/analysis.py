@@ -7,7 +7,6 @@ import polars as pl
 
 from l1scope.contrasts import wording
 from l1scope.contrasts.comparison import comparisons
-from l1scope.contrasts.concordance import with_occurrences
 from l1scope.contrasts.evidence import evidence, shown_rows
 from l1scope.contrasts.folding import folded
 from l1scope.contrasts.overuse import overuse_table
@@ -20,7 +19,7 @@ from l1scope.corpus.wording import counted, quoted
 from l1scope.errors import L1scopeError, NotApplicable, unknown
 from l1scope.evaluation.strata import has_several
 from l1scope.features.registry import find_view
-from l1scope.features.view import Measures, View
+from l1scope.features.view import Measures, View, with_occurrences
 from l1scope.tokens import Tokens
 from l1scope.workers import Workers
 

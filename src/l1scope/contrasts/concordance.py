@@ -12,7 +12,7 @@ from l1scope.corpus.corpus import Corpus
 from l1scope.corpus.wording import quoted
 from l1scope.errors import L1scopeError
 from l1scope.features.counts import count, feature_names
-from l1scope.features.view import Measures, Occurrences, Span, View
+from l1scope.features.view import Measures, Occurrences, Span, View, with_occurrences
 from l1scope.hashing import string_hashes
 from l1scope.tokens import Tokens
 
@@ -63,15 +63,6 @@ def occurrences(
         first += len(shard.texts)
     if not seen.all():
         raise absent(view, tokens, features[int(seen.argmin())])
-
-
-def with_occurrences(view: View | Measures) -> View:
-    if isinstance(view, Measures):
-        raise L1scopeError(
-            f'The view "{view.name}" measures whole texts, so it has no occurrences to list or '
-            f"count. `l1scope export --view {view.name}` gives each text's values."
-        )
-    return view
 
 
 def line(text: str, spans: list[Span], width: int = WIDTH) -> tuple[str, str, str, str]:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
@@ -99,6 +100,11 @@ class Corpus:
             trees=self.trees and [self.trees[row] for row in rows],
             excluded=(*self.excluded, *left_out),
         )
+
+    @property
+    def left_out(self) -> dict[str, int]:
+        """How many texts were left out for each reason."""
+        return dict(Counter(one.reason for one in self.excluded).most_common())
 
     def noting(self, *notes: str) -> "Corpus":
         return replace(self, notes=(*self.notes, *notes))

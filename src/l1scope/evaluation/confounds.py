@@ -112,7 +112,7 @@ def permutation_test(
     for first in range(0, len(labellings), size):
         batch = labellings[first : first + size]
         trial = replace(design.trial(splits), labellings=batch)
-        [[outcome]] = validate([system], design.tokens, [trial], workers, "Permuting labels")
+        [outcome] = validate([system], design.tokens, trial, workers, "Permuting labels")
         right = outcome.probabilities.argmax(axis=2) == batch[:, rows]
         accuracies = np.append(accuracies, right.mean(axis=1))
         if (found := Permutations(accuracies[0], accuracies[1:])).is_clear:

@@ -20,11 +20,11 @@ def regularisation_curve(system: System, design: Design, workers: Workers) -> pl
         return pl.DataFrame(schema=_SCHEMA)
     member, splits = system.member(system.curve), design.first_repeat
     requests = [(replace(member, strength=C), 0) for C in C_VALUES]
-    fitted = refitted_scores(requests, design.tokens, [design.trial(splits)], workers, "Varying C")
+    fitted = refitted_scores(requests, design.tokens, design.trial(splits), workers, "Varying C")
     trained = np.concatenate([design.label_of[split.train] for split in splits])
     tested = np.concatenate([design.label_of[split.test] for split in splits])
     rows = []
-    for C, [scores] in zip(C_VALUES, fitted, strict=True):
+    for C, scores in zip(C_VALUES, fitted, strict=True):
         training = np.concatenate([one.inner[0].argmax(axis=1) for one in scores]) == trained
         held_out = np.concatenate([one.test[0].argmax(axis=1) for one in scores]) == tested
         rows.append((member.name, C, training.mean(), held_out.mean()))

@@ -28,10 +28,7 @@ def score_systems(systems: Sequence[System], design: Design, workers: Workers) -
     if len(set(names)) < len(names):
         raise L1scopeError(f"Two systems have the same name: {', '.join(names)}. Give each once.")
     suited = [system.suited_to(design.tokens) for system in systems]
-    trials = [design.trial()]
-    outcomes = [
-        one for [one] in validate(suited, design.tokens, trials, workers, "Cross-validating")
-    ]
+    outcomes = validate(suited, design.tokens, design.trial(), workers, "Cross-validating")
     scored = design.scored(design.splits)
     tables: dict[str, list[pl.DataFrame]] = {}
     for outcome in outcomes:

@@ -80,6 +80,8 @@ def make_splits(
 
 def _given_splits(corpus: Corpus, name: str) -> list[Split]:
     folds = corpus.column(name)
+    if folds.name == "label":
+        raise L1scopeError(f'--folds-from "{name}" is the label, which could never be predicted.')
     if folds.has_nulls():
         first = corpus.table["id"].filter(folds.is_null())[0]
         raise L1scopeError(

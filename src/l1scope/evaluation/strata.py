@@ -69,6 +69,9 @@ def exchange(corpus: Corpus, groups: np.ndarray) -> Exchange:
         )
     if lost := [role for role in attempts[0][0] if role not in held]:
         description += f" So {' and '.join(lost)} could not be held constant."
+    for role in held:
+        if missing := corpus.table[role].null_count():
+            description += f" The {missing:,} texts with no {role} count as sharing one."
     description += f" Of {writers:,} writers, {unmoved:,} could not move"
     description += f", including {several:,} with several labels." if several else "."
     if held and unmoved > writers / 2:
@@ -102,7 +105,9 @@ def _ladder(
     corpus: Corpus, group_of: np.ndarray
 ) -> Iterator[tuple[tuple[str, ...], str, np.ndarray]]:
     """From fine to coarse: the roles held, who exchanges with whom, and each group's stratum."""
-    roles = tuple(role for role in ("topic", "level") if corpus.table[role].n_unique() > 1)
+    # A value that most texts lack cannot be said to be held constant.
+    known = (corpus.table[role] for role in ("topic", "level"))
+    roles = tuple(one.name for one in known if one.n_unique() > 1 and one.count() > len(one) / 2)
 
     def per_group(held: tuple[str, ...], summary: pl.Expr) -> pl.Series:
         texts = pl.DataFrame({"group": group_of, "cell": cells(corpus, held)})

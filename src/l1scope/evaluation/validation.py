@@ -11,7 +11,7 @@ from l1scope.models.combiners import fit_combiner, inner_folds_of
 from l1scope.models.dual_scores import dual_scores
 from l1scope.models.refitted_scores import refitted_scores
 from l1scope.models.system import System
-from l1scope.models.trials import MemberScores, Request, Scores, Trial
+from l1scope.models.trials import Request, Scores, Trial
 from l1scope.tokens import Tokens
 from l1scope.workers import Workers
 
@@ -38,29 +38,26 @@ class Outcome:
 
 
 def validate(
-    systems: Sequence[System], tokens: Tokens, trials: Sequence[Trial], workers: Workers, step: str
-) -> list[list[Outcome]]:
-    """For each system, its outcome in each trial. What systems share is computed once."""
+    systems: Sequence[System], tokens: Tokens, trial: Trial, workers: Workers, step: str
+) -> list[Outcome]:
+    """Each system's outcome. What systems share is computed once."""
     wanted = [[(member, inner_folds_of(system)) for member in system.members] for system in systems]
     requests = list(dict.fromkeys(request for own in wanted for request in own))
-    scores = _score_members(requests, tokens, trials, workers, step)
+    scores = _score_members(requests, tokens, trial, workers, step)
     return [
-        [
-            _combined(system, trial, [scores[request][position] for request in own], workers)
-            for position, trial in enumerate(trials)
-        ]
+        _combined(system, trial, [scores[request] for request in own], workers)
         for system, own in zip(systems, wanted, strict=True)
     ]
 
 
 def _score_members(
-    requests: list[Request], tokens: Tokens, trials: Sequence[Trial], workers: Workers, step: str
-) -> dict[Request, MemberScores]:
-    dual = solves_in_dual(max(len(split.train) for trial in trials for split in trial.splits))
+    requests: list[Request], tokens: Tokens, trial: Trial, workers: Workers, step: str
+) -> dict[Request, list[Scores]]:
+    dual = solves_in_dual(max(len(split.train) for split in trial.splits))
     closed = list(dict.fromkeys(member for member, _ in requests if member.is_kernel and dual))
-    solved = dual_scores(closed, tokens, trials, workers, step) if closed else {}
+    solved = dual_scores(closed, tokens, trial, workers, step) if closed else {}
     rest = [request for request in requests if request[0] not in solved]
-    refitted = dict(zip(rest, refitted_scores(rest, tokens, trials, workers, step), strict=True))
+    refitted = dict(zip(rest, refitted_scores(rest, tokens, trial, workers, step), strict=True))
     return {request: solved.get(request[0]) or refitted[request] for request in requests}
 
 
@@ -72,7 +69,7 @@ def _combined(
         for position, split in enumerate(trial.splits)
     ]
     probabilities, weights = zip(
-        *workers.map(partial(_combine, system.combiner), work), strict=True
+        *workers.map(partial(_combine, system.combiner, system.signed), work), strict=True
     )
     every = [one for member in scores for one in member]
     return Outcome(
@@ -87,11 +84,11 @@ def _combined(
 
 
 def _combine(
-    name: str, work: tuple[np.ndarray, list[Scores]]
+    name: str, signed: np.ndarray, work: tuple[np.ndarray, list[Scores]]
 ) -> tuple[np.ndarray, np.ndarray | None]:
     labellings, members = work
     combiners = [
-        fit_combiner(name, np.stack([one.inner[row] for one in members]), labels)
+        fit_combiner(name, np.stack([one.inner[row] for one in members]), labels, signed)
         for row, labels in enumerate(labellings)
     ]
     probabilities = [

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from l1scope.errors import NotApplicable
 from l1scope.evaluation.confounds import (
+    MOST_TOPIC_FOLDS,
     Permutations,
     metadata_predictions,
     permutation_test,
@@ -21,6 +21,7 @@ from l1scope.evaluation.strata import Exchange, exchange
 from l1scope.evaluation.validation import validate
 from l1scope.models.definitions import find_system
 from l1scope.models.system import System
+from l1scope.tokens import Layer
 from l1scope.workers import Workers
 
 SIGNIFICANCE = 0.05
@@ -101,13 +102,12 @@ def _metadata(name: str, scored: Scored, design: Design) -> Check:
 
 def _structure(evaluation: Evaluation, scored: Scored, design: Design, workers: Workers) -> Check:
     name = "structure alone"
+    if Layer.TAGS not in design.tokens.layers:
+        return _skipped(name, f"It needs {Layer.TAGS}, which these texts do not have.")
     if "structure" in evaluation.scores["system"]:
         return _check(name, scored, _predicted(evaluation, "structure", design), design)
-    try:
-        system = find_system("structure").suited_to(design.tokens)
-    except NotApplicable as error:
-        return _skipped(name, str(error))
-    [[outcome]] = validate([system], design.tokens, [design.trial()], workers, "Structure alone")
+    system = find_system("structure").suited_to(design.tokens)
+    [outcome] = validate([system], design.tokens, design.trial(), workers, "Structure alone")
     return _check(name, scored, outcome.predicted, design)
 
 
@@ -115,9 +115,7 @@ def _unseen_topics(system: System, design: Design, workers: Workers) -> Check:
     name, splits = "unseen topics", unseen_topic_splits(design)
     if not splits:
         return _skipped(name, "It needs two topics or more, and two labels outside a topic.")
-    [[outcome]] = validate(
-        [system], design.tokens, [design.trial(splits)], workers, "Unseen topics"
-    )
+    [outcome] = validate([system], design.tokens, design.trial(splits), workers, "Unseen topics")
     return _check(name, design.scored(splits), outcome.predicted, design)
 
 
@@ -164,7 +162,7 @@ def _verdict(
             )
     reasons = [
         f"With no text at all, {metadata['check']} give{'s' * (' and ' not in metadata['check'])} "
-        f"{metadata['accuracy']:.1%}, and always choosing the largest label "
+        f"{metadata['accuracy']:.1%}, and always guessing the commonest label "
         f"{majority['accuracy']:.1%}.",
         _sentence(structure, "With no content words or spelling, grammar alone gives {:.1%}."),
         _sentence(unseen, "On topics and writers that it never trained on, it gives {:.1%}."),
@@ -178,6 +176,8 @@ def _verdict(
         method += (
             " For unseen topics, each topic was held out with the writers of the scored texts."
         )
+        if design.corpus.table["topic"].drop_nulls().n_unique() > MOST_TOPIC_FOLDS:
+            method += f" Being many, the topics were held out in {MOST_TOPIC_FOLDS} sets."
     if test:
         runs = len(test.accuracies)
         reasons[-1] += (

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
-from l1scope.corpus.wording import counted
+import numpy as np
+
+from l1scope.corpus.wording import counted, listed
 from l1scope.evaluation.design import Design
 from l1scope.evaluation.metrics import RESAMPLES
 from l1scope.evaluation.validation import Outcome
 from l1scope.features.function_words import describe_function_words
-from l1scope.features.rules import rules_source
+from l1scope.features.rules import PHRASE_VIEWS, rules_source
 from l1scope.models.combiners import COMBINERS, inner_folds_of
 from l1scope.models.system import Member, System
 
@@ -31,6 +33,15 @@ def notes_of(
                 f"The split that was given puts {counted(number, what)} in both training and test "
                 "texts, which may flatter the scores."
             )
+    untrained = [
+        np.setdiff1d(design.label_of[split.test], design.label_of[split.train])
+        for split in design.splits
+    ]
+    if len(codes := np.unique(np.concatenate(untrained))):
+        notes.append(
+            f"Some fold holds all the texts of {listed(design.labels[code] for code in codes)}, "
+            "which cannot be predicted there and count as errors."
+        )
     for system, outcome in zip(asked, outcomes, strict=True):
         if dropped := [view.name for view in system.views if view not in outcome.system.views]:
             notes.append(
@@ -42,7 +53,7 @@ def notes_of(
 
 def _sources(outcomes: Sequence[Outcome], design: Design) -> Iterator[str]:
     views = {view.name for outcome in outcomes for view in outcome.system.views}
-    if views & {"rules", "local-trees"}:
+    if views & PHRASE_VIEWS:
         yield f"Phrase rules come from {rules_source(design.tokens)}."
     if any(view.startswith("function-words") for view in views):
         yield f"Function words are {describe_function_words(design.tokens)}."
@@ -53,6 +64,8 @@ def method_of(outcomes: Sequence[Outcome], design: Design) -> tuple[str, ...]:
         f"{design.description} Everything that is learned was fitted on the training texts alone. "
         f"Intervals are 95% percentile intervals from {RESAMPLES:,} resamples of whole writers."
     )
+    if not design.corpus.has("writer"):
+        scoring += " No writers were known, so here and below each text counts as a writer."
     if len(outcomes) > 1:
         scoring += (
             " Systems were compared by McNemar's test with the writer as the unit (a sign-flip "
@@ -87,15 +100,17 @@ def _describe(outcome: Outcome) -> str:
         text += " Given the number of texts, ridge regression was solved in the primal."
     if outcome.cutoffs:
         low, high = min(outcome.cutoffs), max(outcome.cutoffs)
-        span = (
-            f"{low:g}" if low == high else f"{low:g} to {high:g}, chosen within each training fold"
-        )
-        text += f" Variables were grouped at a cut-off of {span}."
+        inputs = (part for member in system.members for part in member.inputs)
+        options = next(dict(part.options) for part in inputs if part.encoder == "groups")
+        span = f"{low:g}" if low == high else f"{low:g} to {high:g}"
+        span += "" if "cutoff" in options else ", chosen within each training fold"
+        grouped = "Variants" if options.get("transposed") else "Variables"
+        text += f" {grouped} were grouped at a cut-off of {span}."
     return text
 
 
 def _inputs(member: Member, system: System) -> str:
-    others = {part for one in system.members if len(one.inputs) == 1 for part in one.inputs}
-    if len(member.inputs) > 2 and len(others & set(member.inputs)) > 2:
+    others = {part for one in system.members if one.inputs != member.inputs for part in one.inputs}
+    if len(member.inputs) > 2 and others == set(member.inputs):
         return "the other members' inputs together"
     return " + ".join(map(str, member.inputs))

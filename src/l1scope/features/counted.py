@@ -4,6 +4,7 @@ Two texts then share min(a, b) features where they have a and b occurrences, so 
 view gives the intersection kernel of Ionescu, Popescu and Cahill (2014).
 """
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -16,7 +17,13 @@ from l1scope.tokens import Tokens
 
 def counted(view: View) -> View:
     description = f"{view.description}, each numbered by its occurrence in the text"
-    return View(f"{view.name}-counted", description, partial(_find, view), needs=view.needs)
+    return replace(
+        view,
+        name=f"{view.name}-counted",
+        description=description,
+        find=partial(_find, view),
+        gloss=str,
+    )
 
 
 def _find(view: View, tokens: Tokens) -> Occurrences:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from functools import partial
+from unicodedata import category
 
 import numpy as np
 
@@ -57,6 +58,7 @@ def shape(form: str) -> str:
     """Case, digits and punctuation alone: "Berlin" is "Xx", "3,50" is "d,d"."""
     if form.isalpha() and form[1:].islower():
         return "Xx" if form[0].isupper() else "x"
+    form = "".join(c for c in form if not category(c).startswith("M"))  # Vowel signs, accents.
     kinds = (
         "X" if c.isupper() else "x" if c.isalpha() else "d" if c.isdigit() else c for c in form
     )

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from l1scope.errors import L1scopeError, unknown
+from l1scope.errors import unknown
 from l1scope.features import (
     characters,
     complexity,
@@ -16,7 +16,7 @@ from l1scope.features import (
 )
 from l1scope.features.counted import counted
 from l1scope.features.function_words import function_word_view
-from l1scope.features.view import Measures, View
+from l1scope.features.view import Measures, View, with_occurrences
 from l1scope.files import read_toml
 
 LONGEST_NGRAM = 10
@@ -63,8 +63,8 @@ def find_view(name: str) -> View | Measures:
         from l1scope.features.variables import variable_view
 
         return variable_view(read_toml(Path(name)), name)
-    if name.endswith("-counted"):
-        return counted(find_countable_view(name.removesuffix("-counted")))
+    if name.endswith("-counted") and (plain := _family_view(name.removesuffix("-counted"))):
+        return counted(plain)
     view = VIEWS.get(name) or _family_view(name)
     if view is None:
         raise unknown("view", name, VIEWS)
@@ -72,10 +72,4 @@ def find_view(name: str) -> View | Measures:
 
 
 def find_countable_view(name: str) -> View:
-    view = find_view(name)
-    if isinstance(view, Measures):
-        raise L1scopeError(
-            f'The view "{name}" measures whole texts, so it has no occurrences to list or count. '
-            f"`l1scope export --view {name}` gives each text's values."
-        )
-    return view
+    return with_occurrences(find_view(name))

@@ -94,3 +94,4 @@ VIEWS = (
         needs=PARSED,
     ),
 )
+PHRASE_VIEWS = frozenset(view.name for view in VIEWS)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from l1scope.column import Column
-from l1scope.errors import NotApplicable
+from l1scope.errors import L1scopeError, NotApplicable
 from l1scope.tokens import Layer, Tokens
 
 Span = tuple[int, int]
@@ -91,3 +91,12 @@ class Measures(Lens):
 
     measure: Callable[[Tokens], np.ndarray] = field(compare=False)
     names: tuple[str, ...] = ()
+
+
+def with_occurrences(view: View | Measures) -> View:
+    if isinstance(view, Measures):
+        raise L1scopeError(
+            f'The view "{view.name}" measures whole texts, so it has no occurrences to list or '
+            f"count. `l1scope export --view {view.name}` gives each text's values."
+        )
+    return view

@@ -14,10 +14,11 @@ def _ridges(*views: str) -> list[dict[str, Any]]:
     The second has a heavy penalty, so it sees only the broad trends, which the first overrates.
     The combiner takes some of it away.
     """
+    joint = {"views": list(views)}
     return [
         *({"views": [view], "penalty": 0.1} for view in views),
-        {"name": "all views", "views": list(views), "penalty": 0.1 * len(views)},
-        {"name": "all views, smoothed", "views": list(views), "penalty": 3.0 * len(views)},
+        {"name": "all views", **joint, "penalty": 0.1 * len(views)},
+        {"name": "all views, smoothed", **joint, "penalty": 3.0 * len(views), "signed": True},
     ]
 
 

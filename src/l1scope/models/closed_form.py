@@ -29,6 +29,9 @@ def held_out_scores(
     """Scores of the training texts, each without its group, and of the test texts.
 
     Both are what refitting on `split.train` would give. `dual` is `inverse @ targets`.
+
+    Leaving a group out makes its own label rarer, which lowers that label's score. A combiner could
+    read the label from this, so the change in the targets' mean is added back.
     """
     outside = np.ones(len(inverse), dtype=bool)
     outside[split.train] = False
@@ -41,11 +44,13 @@ def held_out_scores(
     # The training texts' own inverse is G − bent @ across.T, of which only blocks are needed.
     bent = across @ within
     own_dual = dual - across @ errors
-    inner = targets.copy()
+    inner, mean = targets.copy(), targets[split.train].mean(axis=0)
     for members in _groups_by_size(split.train, groups):
         blocks = inverse[members[:, :, None], members[:, None, :]]
         blocks -= bent[members] @ across[members].transpose(0, 2, 1)
         inner[members] -= np.linalg.inv(blocks) @ own_dual[members]
+        surplus = (targets[members] - mean).sum(axis=1, keepdims=True)
+        inner[members] += surplus / max(len(split.train) - members.shape[1], 1)
     return inner[split.train], test
 
 

@@ -113,23 +113,29 @@ def _side_by_side(scores: np.ndarray) -> np.ndarray:
     return np.hstack(list(scores))
 
 
-def _fit_weights(scores: np.ndarray, labels: np.ndarray) -> Linear:
+def _fit_weights(
+    scores: np.ndarray, labels: np.ndarray, signed: np.ndarray | bool = False
+) -> Linear:
     """First a weight per member, then a scale per label on their sum, each with label biases."""
     members, _, label_count = scores.shape
     rarity = np.bincount(labels)[labels] ** -RARE_LABEL_POWER
     targets = np.eye(label_count)[labels] * (rarity / rarity.mean())[:, None]
     means = scores.mean(axis=1, dtype=np.float64)
     centred = (scores - means[:, None]).transpose(1, 2, 0)
-    weights, _ = _with_biases(centred, targets, TOTAL_WEIGHT / members, WEIGHT_STIFFNESS)
+    weights, _ = _with_biases(centred, targets, TOTAL_WEIGHT / members, WEIGHT_STIFFNESS, signed)
     by_label = (centred @ weights)[:, :, None] * np.eye(label_count)
     scales, bias = _with_biases(by_label, targets, 1.0, SCALE_STIFFNESS * label_count**2)
     return Linear(weights[:, None, None] * np.diag(scales), bias - weights @ means * scales)
 
 
 def _with_biases(
-    terms: np.ndarray, targets: np.ndarray, prior: float, stiffness: float
+    terms: np.ndarray,
+    targets: np.ndarray,
+    prior: float,
+    stiffness: float,
+    signed: np.ndarray | bool = False,
 ) -> list[np.ndarray]:
-    """The coefficients of the terms, and a bias per label."""
+    """The coefficients of the terms, negative only where `signed`, and a bias per label."""
     texts, label_count, size = terms.shape
     biases = np.broadcast_to(np.eye(label_count), (texts, label_count, label_count))
     fitted = fit_softmax(
@@ -137,6 +143,7 @@ def _with_biases(
         targets,
         np.append(np.full(size, prior), np.log(targets.mean(axis=0))),
         np.repeat([stiffness, _LOOSE], [size, label_count]),
+        np.append(np.where(signed, -np.inf, np.zeros(size)), np.full(label_count, -np.inf)),
     )
     return np.split(fitted, [size])
 
@@ -189,7 +196,9 @@ class Method(NamedTuple):
 
 
 COMBINERS = {
-    "weights": Method(_fit_weights, "a softmax with a weight per member, and a scale and bias per label"),
+    "weights": Method(
+        _fit_weights, "a softmax with a weight per member, and a scale and bias per label"
+    ),
     "mean-probability": Method(_fit_sigmoids, "the mean of Platt-scaled probabilities"),
     "vote": Method(lambda scores, _: Vote(*scores.shape[::2]), "a plurality vote", learns=False),
     "lda": Method(_fit_lda, "linear discriminant analysis with shrinkage"),
@@ -204,8 +213,12 @@ def inner_folds_of(system: System) -> int:
     return system.inner_folds * COMBINERS[system.combiner].learns
 
 
-def fit_combiner(name: str, scores: np.ndarray, labels: np.ndarray) -> Combiner:
+def fit_combiner(
+    name: str, scores: np.ndarray, labels: np.ndarray, signed: np.ndarray | bool = False
+) -> Combiner:
+    """`signed` marks the members to which `weights` may give a weight below 0."""
     present, labels = np.unique(labels, return_inverse=True)
-    rule = COMBINERS[name].fit(scores[:, :, present], labels)
-    weights = rule.linear().weights.trace(axis1=1, axis2=2) / len(present) if name == "weights" else None
-    return Combiner(rule, present, weights)
+    if name != "weights":
+        return Combiner(COMBINERS[name].fit(scores[:, :, present], labels), present)
+    rule = _fit_weights(scores[:, :, present], labels, signed)
+    return Combiner(rule, present, rule.weights.trace(axis1=1, axis2=2) / len(present))

@@ -22,7 +22,7 @@ _SYSTEM_KEYS = {
     "name": str, "description": str, "citation": str, "members": list, "combiner": str,
     "inner_folds": int, "adaptive": bool, "curve": str,
 }  # fmt: skip
-_MEMBER_KEYS = {"name": str, "views": list, "classifier": str, "unit_length": bool}
+_MEMBER_KEYS = {"name": str, "views": list, "classifier": str, "unit_length": bool, "signed": bool}
 _OPTION_KINDS = {"min_texts": int, "cutoff": float, "distance": str, "transposed": bool}
 _KIND_NAMES = {
     str: "text in quotes", list: "a list", int: "a whole number", float: "a number",
@@ -111,7 +111,8 @@ def _member(entry: Any, view_named: Callable[[str], View | Measures]) -> Member:
     if len(set(inputs)) < len(inputs):
         raise L1scopeError("A view stands twice with the same encoder. Remove one.")
     name = entry.get("name", " + ".join(part.view.name for part in inputs))
-    return Member(name, inputs, classifier, float(strength), entry.get("unit_length", False))
+    switches = entry.get("unit_length", False), entry.get("signed", False)
+    return Member(name, inputs, classifier, float(strength), *switches)
 
 
 def _input(entry: dict[str, Any], view_named: Callable[[str], View | Measures]) -> Input:

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array, hstack
 
 from l1scope.features.counts import Counts
-from l1scope.features.encoding import Encoding, encode
+from l1scope.features.encoding import Encoding, encode, with_values
 from l1scope.features.view import Measures, View
 from l1scope.folds import inner_splits
 from l1scope.grouping.encodings import CutAverages
@@ -125,14 +125,13 @@ def side_by_side(blocks: Sequence[csr_array], unit_length: bool) -> csr_array:
     if not unit_length:
         return matrix
     values = matrix.data / per_cell(matrix, lengths_of([matrix]))
-    return csr_array((values, matrix.indices, matrix.indptr), shape=matrix.shape)
+    return with_values(matrix, values)
 
 
 def lengths_of(blocks: Sequence[csr_array]) -> np.ndarray:
     """The Euclidean length of each row of the blocks side by side; 1 for an empty row."""
     squares = sum(
-        csr_array((block.data**2, block.indices, block.indptr), shape=block.shape)
-        @ np.ones(block.shape[1], dtype=np.float32)
+        with_values(block, block.data**2) @ np.ones(block.shape[1], dtype=np.float32)
         for block in blocks
     )
     return np.sqrt(np.where(squares > 0, squares, 1))

@@ -11,50 +11,50 @@ from l1scope.folds import Split
 from l1scope.models.members import fit_member, fit_rows
 from l1scope.models.primal import SharedFeatures
 from l1scope.models.system import Member
-from l1scope.models.trials import MemberScores, Request, Scores, Trial
+from l1scope.models.trials import Request, Scores, Trial
 from l1scope.tokens import Tokens
 from l1scope.workers import Workers
 
+Views = tuple[View | Measures, ...]
+
 
 def refitted_scores(
-    requests: Sequence[Request],
-    tokens: Tokens,
-    trials: Sequence[Trial],
-    workers: Workers,
-    step: str,
-) -> Iterator[MemberScores]:
-    """A view is counted once, and kept only as long as a member needs it."""
+    requests: Sequence[Request], tokens: Tokens, trial: Trial, workers: Workers, step: str
+) -> Iterator[list[Scores]]:
+    """Each member's scores in each split. Counts are kept only as long as a member needs them."""
     counts: dict[View | Measures, Counts] = {}
-    shared: dict[View | Measures, SharedFeatures] = {}
-    work = [(trial, split) for trial in trials for split in trial.splits]
+    shared: dict[Views, SharedFeatures] = {}
+    views_of = [tuple(part.view for part in member.inputs) for member, _ in requests]
     for position, (member, inner_folds) in enumerate(requests):
-        views = [part.view for part in member.inputs]
-        for view in views:
-            if member.is_kernel and view not in shared:
-                shared[view] = SharedFeatures.of(count(view, tokens, workers))
-            elif not member.is_kernel and view not in counts:
-                counts[view] = count(view, tokens, workers)
-        later = {part.view for other, _ in requests[position + 1 :] for part in other.inputs}
-        source: SharedFeatures | Mapping[View | Measures, Counts] = (
-            SharedFeatures.side_by_side([shared[view] for view in views])
-            if member.is_kernel
-            else {view: counts[view] for view in views}
-        )
-        counts = {view: held for view, held in counts.items() if view in later}
-        shared = {view: held for view, held in shared.items() if view in later}
-        named = f"{step} ({member.name})"
-        done = workers.map(partial(_refit, member, inner_folds, source), work, named)
-        results = iter(list(done))
-        yield [[next(results) for _ in trial.splits] for trial in trials]
+        views, later = views_of[position], views_of[position + 1 :]
+        source: SharedFeatures | Mapping[View | Measures, Counts]
+        if not member.is_kernel:
+            counts |= {view: count(view, tokens, workers) for view in views if view not in counts}
+            source = {view: counts[view] for view in views}
+        else:
+            if views not in shared:
+                parts = (
+                    shared.pop((view,))
+                    if (view,) in shared
+                    else SharedFeatures.of(count(view, tokens, workers))
+                    for view in views
+                )
+                shared[views] = SharedFeatures.side_by_side(list(parts))
+            source = shared[views]
+        needed = {view for others in later for view in others}
+        counts = {view: held for view, held in counts.items() if view in needed}
+        shared = {key: held for key, held in shared.items() if needed.issuperset(key)}
+        task = partial(_refit, member, inner_folds, source, trial)
+        yield list(workers.map(task, trial.splits, f"{step} ({member.name})"))
 
 
 def _refit(
     member: Member,
     inner_folds: int,
     source: SharedFeatures | Mapping[View | Measures, Counts],
-    work: tuple[Trial, Split],
+    trial: Trial,
+    split: Split,
 ) -> Scores:
-    trial, split = work
     inner, test, cutoff = [], [], None
     for labelling in range(len(trial.labellings)):
         training = trial.training(split, labelling)

@@ -5,6 +5,7 @@ from numba import njit
 
 _MOST_STEPS = 50
 _ENOUGH_GAIN = 1e-7
+_NEAR_FLOOR = 1e-3
 
 
 def softmax(scores: np.ndarray) -> np.ndarray:
@@ -13,28 +14,42 @@ def softmax(scores: np.ndarray) -> np.ndarray:
 
 
 def fit_softmax(
-    terms: np.ndarray, targets: np.ndarray, prior: np.ndarray, stiffness: np.ndarray
+    terms: np.ndarray,
+    targets: np.ndarray,
+    prior: np.ndarray,
+    stiffness: np.ndarray,
+    floor: np.ndarray | None = None,
 ) -> np.ndarray:
     """The coefficients c of softmax(terms @ c) that are likeliest under a normal prior.
 
     `terms` runs over texts, labels and coefficients, and `targets` shares each text's weight out
-    among the labels. `stiffness` is the prior's precision.
+    among the labels. `stiffness` is the prior's precision. No coefficient goes below its `floor`.
     """
-    return _newton(np.ascontiguousarray(terms, np.float64), targets, prior, stiffness)
+    floor = np.full(len(prior), -np.inf) if floor is None else floor
+    return _newton(np.ascontiguousarray(terms, np.float64), targets, prior, stiffness, floor)
 
 
 @njit(cache=True, nogil=True)
 def _newton(
-    terms: np.ndarray, targets: np.ndarray, prior: np.ndarray, stiffness: np.ndarray
+    terms: np.ndarray,
+    targets: np.ndarray,
+    prior: np.ndarray,
+    stiffness: np.ndarray,
+    floor: np.ndarray,
 ) -> np.ndarray:
     coefficients = prior.copy()
     loss, gradient, hessian = _derivatives(terms, targets, coefficients, prior, stiffness)
     for _ in range(_MOST_STEPS):
+        for held in range(len(floor)):
+            # A coefficient that presses against its floor goes to it, and the others move alone.
+            if coefficients[held] <= floor[held] + _NEAR_FLOOR and gradient[held] > 0:
+                hessian[held], hessian[:, held] = 0, 0
+                hessian[held, held], gradient[held] = 1, coefficients[held] - floor[held]
         step, before = np.linalg.solve(hessian, gradient), loss
         if (step * gradient).sum() < _ENOUGH_GAIN:
             break
         for _ in range(_MOST_STEPS):
-            trial = coefficients - step
+            trial = np.maximum(coefficients - step, floor)
             loss, gradient, hessian = _derivatives(terms, targets, trial, prior, stiffness)
             if loss <= before:
                 break

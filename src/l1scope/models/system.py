@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
+
 from l1scope.errors import L1scopeError, unknown
 from l1scope.features.view import Measures, View
 from l1scope.tokens import Tokens
@@ -27,7 +29,7 @@ class Member:
     """One classifier over the columns of its inputs, side by side.
 
     `strength` is the penalty λ of `ridge`, or the C of `svm` and `logistic`. With `unit_length`,
-    each text's whole vector is scaled to length 1.
+    each text's whole vector is scaled to length 1. A `signed` member's weight may be negative.
     """
 
     name: str
@@ -35,6 +37,7 @@ class Member:
     classifier: str
     strength: float
     unit_length: bool = False
+    signed: bool = False
 
     @property
     def is_kernel(self) -> bool:
@@ -64,6 +67,10 @@ class System:
     def views(self) -> list[View | Measures]:
         return list(dict.fromkeys(part.view for member in self.members for part in member.inputs))
 
+    @property
+    def signed(self) -> np.ndarray:
+        return np.array([member.signed for member in self.members])
+
     def suited_to(self, tokens: Tokens) -> "System":
         """The system that can run on these tokens, or an error that says what they lack."""
         members = [
@@ -88,7 +95,9 @@ class System:
 
     def on_view(self, view: View) -> "System":
         """The same encoders and classifiers, on another view."""
-        return self._with_inputs(lambda part: replace(part, view=view))
+        moved = self._with_inputs(lambda part: replace(part, view=view))
+        described = f'as on verb frames, but on the view "{view.name}"'
+        return moved if self.views == [view] else replace(moved, description=described)
 
     def with_curve(self, name: str) -> "System":
         if self.member(name).classifier == "ridge":

@@ -50,7 +50,8 @@ def fit_system(
         )
         for member, scorer in zip(system.members, scorers, strict=True)
     )
-    return FittedSystem(scorers, fit_combiner(system.combiner, np.stack(inner), label_of)).merged()
+    combiner = fit_combiner(system.combiner, np.stack(inner), label_of, system.signed)
+    return FittedSystem(scorers, combiner).merged()
 
 
 def _fit(
@@ -66,8 +67,8 @@ def _fit(
 def _fit_in_dual(
     members: list[Member], tokens: Tokens, trial: Trial, workers: Workers
 ) -> dict[Member, tuple[Scorer, np.ndarray]]:
-    solved = dual_scores(members, tokens, [trial], workers, "Training")
-    scores = {member: own for member, [[own]] in solved.items()}
+    solved = dual_scores(members, tokens, trial, workers, "Training")
+    scores = {member: own for member, [own] in solved.items()}
     duals = {member: np.asarray(own.dual) for member, own in scores.items()}
     inputs = list(dict.fromkeys(part for member in members for part in member.inputs))
     work = [(part, [duals[one] for one in members if part in one.inputs]) for part in inputs]

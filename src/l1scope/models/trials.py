@@ -41,7 +41,5 @@ class Scores:
     dual: np.ndarray | None = None
 
 
-# For each trial, for each of its splits.
-MemberScores = list[list[Scores]]
 # A member, and the number of inner folds that its system's combiner needs.
 Request = tuple[Member, int]

@@ -1,5 +1,6 @@
 """What a model knows about itself, and the annotation that it will accept."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -67,12 +68,11 @@ class Card:
         return own if own.name in (SUPPLIED.name, SURFACE.name) else self._found(own), []
 
     def _found(self, own: Pipeline) -> Pipeline:
-        if "+" not in own.version:
-            installed = choose_pipeline(self.language, own.name)
-            if str(installed) == str(own):
+        with suppress(L1scopeError):
+            if str(installed := choose_pipeline(self.language, own.name)) == str(own):
                 return installed
-            if own.name == package_of(self.language):
-                return own
+        if own.name == package_of(self.language) and "+" not in own.version:
+            return own
         raise L1scopeError(
             f"The model was trained with the pipeline {own}, which is not installed. "
             "Give its folder with --pipeline."

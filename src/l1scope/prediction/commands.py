@@ -13,6 +13,7 @@ from l1scope.errors import L1scopeError
 from l1scope.evaluation.scoring import score_systems
 from l1scope.features.function_words import word_list
 from l1scope.features.lexicons import bundled
+from l1scope.features.rules import PHRASE_VIEWS
 from l1scope.files import written_whole
 from l1scope.inputs import CorpusOptions, PredictOptions, Settings
 from l1scope.models.definitions import find_systems
@@ -57,11 +58,11 @@ def train(
             pipeline=run.annotation.pipeline.name,
             pipeline_version=run.annotation.pipeline.version,
             texts=len(design.corpus),
-            left_out=dict(record.excluded["reason"].value_counts(sort=True).rows()),
+            left_out=design.corpus.left_out,
             shortest=int(np.quantile(words_in(tokens), SHORTEST_SHARE).clip(*SHORTEST_BOUNDS)),
             scores=scores.drop("system").row(0, named=True),
             design=design.description,
-            needs_trees=bool(tokens.trees and views & {"rules", "local-trees"}),
+            needs_trees=bool(tokens.trees and views & PHRASE_VIEWS),
             function_words=sorted(word_list(tokens) or ()) or None,
             countries=sorted(countries) if settings.get("mask") else None,
             l1scope_version=version("l1scope"),

@@ -1,5 +1,6 @@
 """A trained model, and its predictions for new texts."""
 
+import os
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -59,14 +60,18 @@ class Model:
 
         A text that is empty, too short or in another language gets a reason and no label.
         """
-        card, given = self.card, Settings.of(PredictOptions, options).given
+        settings = Settings.of(PredictOptions, options)
+        card, given = self.card, settings.given
+        if not card.needs_trees:
+            settings.refuse(["trees"], "the model was not trained on supplied trees")
         if language_code(given.get("language", card.language)) != card.language:
             raise L1scopeError(
                 f"The model is for {language_name(card.language)}. Leave out --language."
             )
         language = {} if isinstance(texts, Corpus) else {"language": card.language}
-        run = Run(texts, Settings({**given, **language}), labelled=False)
-        run.drop_rare_labels(unless_asked=True)
+        if isinstance(texts, str) and len(texts.split()) > 5 and not os.path.exists(texts):  # noqa: PTH110
+            raise L1scopeError("A string is taken as a path. Put a text in a list: [text].")
+        run = Run.as_selected(texts, Settings({**given, **language}))
         corpus = replace(run.corpus, language=card.language)
         pipeline, notes = card.pipeline_for(corpus, given.get("pipeline"))
         reasons = np.array(list(_unreadable(corpus)), dtype=object)
