@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from l1scope.hashing import factorize, run_hashes, string_hashes
+from l1scope.hashing import factorize, line_hashes, run_hashes, string_hashes
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,8 +23,19 @@ class Column:
         return cls(np.fromiter(map(code_of.__getitem__, strings), np.int32, len(strings)), values)
 
     @classmethod
+    def of_lines(cls, text: str) -> "Column":
+        """The lines of a text that ends in a line break, with no string made for a repeated one."""
+        hashes, offsets = line_hashes(text)
+        codes, firsts = factorize(hashes)
+        bounds = zip(offsets[firsts].tolist(), offsets[firsts + 1].tolist(), strict=True)
+        return cls(codes, [text[start : stop - 1] for start, stop in bounds])
+
+    @classmethod
     def coded(cls, codes: np.ndarray, values: Iterable[str]) -> "Column":
         """A column from values that may repeat."""
+        values = list(values)
+        if len(set(values)) == len(values):
+            return cls(codes, values)
         distinct = cls.of(values)
         return cls(distinct.codes[codes], distinct.values)
 
@@ -74,7 +85,7 @@ class Column:
         return Column.coded(self.codes, map(change, self.values))
 
     def test(self, holds: Callable[[str], object]) -> np.ndarray:
-        return np.array([bool(holds(value)) for value in self.values], dtype=bool)[self.codes]
+        return np.fromiter(map(bool, map(holds, self.values)), bool, len(self.values))[self.codes]
 
     def isin(self, wanted: Collection[str]) -> np.ndarray:
         return self.test(frozenset(wanted).__contains__)

@@ -42,6 +42,13 @@ def hashes_and_scales(strings: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
     return _polynomials(code_points("".join(strings)), offsets_of(lengths))
 
 
+def line_hashes(text: str) -> tuple[np.ndarray, np.ndarray]:
+    """The hash of each line with its closing line break, and the offsets that bound the lines."""
+    points = code_points(text)
+    offsets = np.append(0, np.flatnonzero(points == ord("\n")) + 1)
+    return _polynomials(points, offsets)[0], offsets
+
+
 @njit(cache=True, nogil=True)
 def _polynomials(points: np.ndarray, offsets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     hashes = np.zeros(len(offsets) - 1, dtype=np.uint64)

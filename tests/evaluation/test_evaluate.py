@@ -154,7 +154,7 @@ def test_malmasi2018_matches_a_plain_scikit_learn_build_on_the_same_counts():
     for view in find_system("malmasi2018").views:
         rows = normalize(count(view, CORPUS.tokens).matrix.toarray(), "l1")
         seen = rows[:, rows[~held].any(axis=0)]
-        scaled = MaxAbsScaler().fit(seen[~held]).transform(seen)
+        scaled = normalize(seen)
         svm = LinearSVC(C=1)
         accuracies.append(svm.fit(scaled[~held], labels[~held]).score(scaled[held], labels[held]))
         calibrated = CalibratedClassifierCV(svm, cv=inner, ensemble=False)

@@ -46,7 +46,7 @@ def unpack(texts: Sequence[str], packed: Sequence[bytes], language: str) -> Toke
     parts = [(memoryview(one), end) for one, end in zip(packed, ends, strict=True)]
     rows = np.frombuffer(b"".join(one[_HEADER.size : end] for one, end in parts), "<i4")
     cells = iter(rows.reshape(-1, WIDTH).T)
-    strings = Column.of(b"".join(one[end:-_CHECKSUM] for one, end in parts).decode().split("\n"))
+    strings = Column.of_lines(b"".join(one[end:-_CHECKSUM] for one, end in parts).decode())
     first_string = np.repeat(offsets_of(string_counts)[:-1], lengths)
     fields: dict[str, Any] = {
         name: strings.take(next(cells) + first_string).compact() for name in STRING_FIELDS

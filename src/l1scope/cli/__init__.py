@@ -1,5 +1,7 @@
 """The command line: a thin layer over the Python API, and the only code that prints."""
 
+import atexit
+import gc
 import sys
 
 from l1scope.cli.commands import app
@@ -9,6 +11,9 @@ UNUSABLE_INPUT = 2
 
 
 def main() -> None:
+    # The libraries make a million lasting objects, which the collector would scan again and again.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         # A console with an old code page must not stop a run at the first letter that it lacks.
         stream.reconfigure(errors="replace")  # type: ignore[union-attr]

@@ -97,10 +97,11 @@ def _tables_of(outcome: Outcome, design: Design, scored: Scored) -> dict[str, pl
 
 
 def _distinct_features(outcome: Outcome) -> int:
-    """The members' columns, without those of a member that only joins other members' inputs."""
+    """The members' columns, without those of a member whose inputs a larger one has too."""
     seen: set[Any] = set()
     total = 0
-    for member, features in zip(outcome.system.members, outcome.features.tolist(), strict=True):
+    sizes = zip(outcome.system.members, outcome.features.tolist(), strict=True)
+    for member, features in sorted(sizes, key=lambda size: -len(size[0].inputs)):
         total += 0 if seen.issuperset(member.inputs) else features
         seen.update(member.inputs)
     return total

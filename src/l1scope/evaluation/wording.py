@@ -110,7 +110,13 @@ def _describe(outcome: Outcome) -> str:
 
 
 def _inputs(member: Member, system: System) -> str:
-    others = {part for one in system.members if one.inputs != member.inputs for part in one.inputs}
-    if len(member.inputs) > 2 and others == set(member.inputs):
-        return "the other members' inputs together"
+    others = {
+        part
+        for one in system.members
+        if len(one.inputs) < len(member.inputs)
+        for part in one.inputs
+    }
+    if len(others) > 2 and others <= set(member.inputs):
+        further = (str(part) for part in member.inputs if part not in others)
+        return " + ".join(["the other members' inputs together", *further])
     return " + ".join(map(str, member.inputs))

@@ -8,17 +8,18 @@ BYKH_2016 = (
 )
 
 
-def _ridges(*views: str) -> list[dict[str, Any]]:
-    """A ridge per view, and two on all views together.
+def _ridges(views: str, only_jointly: str = "") -> list[dict[str, Any]]:
+    """A ridge for each of `views`, and two on these and `only_jointly` together.
 
     The second has a heavy penalty, so it sees only the broad trends, which the first overrates.
     The combiner takes some of it away.
     """
-    joint = {"views": list(views)}
+    joint = [*views.split(), *only_jointly.split()]
+    smoothed = {"penalty": 3.0 * len(joint), "signed": True}
     return [
-        *({"views": [view], "penalty": 0.1} for view in views),
-        {"name": "all views", **joint, "penalty": 0.1 * len(views)},
-        {"name": "all views, smoothed", **joint, "penalty": 3.0 * len(views), "signed": True},
+        *({"views": [view], "penalty": 0.1} for view in views.split()),
+        {"name": "all views", "views": joint, "penalty": 0.1 * len(joint)},
+        {"name": "all views, smoothed", "views": joint, **smoothed},
     ]
 
 
@@ -75,22 +76,24 @@ SYSTEMS: dict[str, dict[str, Any]] = {
     "default": {
         "description": "ridge regression on words, characters, tags and dependencies",
         "members": _ridges(
-            "characters-1-4", "characters-6", "dependencies", "lemmas-1-2", "words", "words-2",
-            "words-3", "open-class-1-3", "tags-1-3", "morphology-1-2", "shapes-1-4", "spelling-1-4",
+            "characters-1-4 characters-6 words words-2 lemmas-1-2 open-class-1-3 tags-1-3 "
+            "shapes-1-4",
+            only_jointly="dependencies words-3 morphology-1-2 spelling-1-4",
         ),
         "adaptive": True,
     },
     "structure": {
         "description": "ridge regression on grammar alone, with no content words or characters",
         "members": _ridges(
-            "open-class-1-3", "rules", "function-words-1-2", "tags-1-3", "morphology-1-2",
-            "shapes-1-4",
+            "open-class-1-3 rules function-words-1-2 tags-1-3 morphology-1-2 shapes-1-4"
         ),
         "adaptive": True,
     },
     "malmasi2018": {
         "description": "five SVMs on function words, tag n-grams and phrase rules",
-        "members": _svms("function-words upos-1 upos-2 upos-3 rules", encoder="scaled-frequency"),
+        "members": _svms(
+            "function-words upos-1 upos-2 upos-3 rules", encoder="frequency", unit_length=True
+        ),
         "combiner": "mean-probability",
         "inner_folds": 5,
         "curve": "upos-2",

@@ -104,13 +104,6 @@ def fit_frequency(counts: Counts, *, min_texts: int = 1) -> Weighting:
     return _weighting(counts, min_texts, "relative")
 
 
-def fit_scaled_frequency(counts: Counts, *, min_texts: int = 1) -> Weighting:
-    """Relative frequencies, each divided by its largest value in the training texts."""
-    largest = np.full(len(counts.features), 1e-12, dtype=np.float32)
-    np.maximum.at(largest, counts.matrix.indices, _relative(counts.matrix))
-    return _weighting(counts, min_texts, "relative", 1 / largest)
-
-
 def fit_tfidf(counts: Counts, *, min_texts: int = 1) -> Weighting:
     """Sublinear term frequency times smoothed inverse document frequency, as in scikit-learn."""
     idf = 1 + np.log((1 + len(counts)) / (1 + _texts_with(counts)))
@@ -146,7 +139,6 @@ ENCODERS = {
     "counts": Encoder(fit_counts),
     "binary": Encoder(fit_binary),
     "frequency": Encoder(fit_frequency),
-    "scaled-frequency": Encoder(fit_scaled_frequency),
     "tfidf": Encoder(fit_tfidf),
     "log-entropy": Encoder(fit_log_entropy),
     "standardised": Encoder(fit_standardised),
