@@ -50,9 +50,11 @@ def compare(name, source, scratch):
         np.array([strings.add(value) for value in column.values], np.uint64)[column.codes]
         for column in (tokens.upos, tokens.lemma)
     ]
-    expected = np.concatenate(pickle.loads((scratch / "stock").read_bytes()))
+    expected = pickle.loads((scratch / "stock").read_bytes())
     found = np.column_stack([*keys, tokens.head.astype(np.int64).view(np.uint64)])
-    same = (found == expected).all(axis=1).mean()
+    # A text that is cut into other tokens counts as wholly different.
+    pairs = zip(np.split(found, tokens.offsets[1:-1]), expected, strict=True)
+    same = sum((a == b).all(axis=1).sum() for a, b in pairs if len(a) == len(b)) / len(found)
     ratio = f"{stock.seconds / ours.seconds:.2f}"
     row(name, f"{len(tokens):,}", stock, ours, ratio, f"{same:.3%}")
 

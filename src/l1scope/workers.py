@@ -1,6 +1,7 @@
 """Where work runs: this machine's cores or a Dask cluster, behind one `map`."""
 
 import os
+import warnings
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
@@ -100,7 +101,9 @@ def _in_processes(
     from joblib import Parallel, delayed, parallel_config
 
     try:
-        with parallel_config("loky", inner_max_num_threads=1):
+        with parallel_config("loky", inner_max_num_threads=1), warnings.catch_warnings():
+            # A worker that has grown by a second language's pipeline is renewed, which is harmless.
+            warnings.filterwarnings("ignore", "A worker stopped while some jobs")
             parallel = Parallel(cores, return_as="generator", batch_size=1)
             yield from parallel(delayed(task)(item) for item in items)
     except BrokenExecutor as error:

@@ -14,7 +14,7 @@ from l1scope.tokens import Tokens, batches
 from l1scope.workers import Workers
 
 # Large enough for the work per word type to pay, and small enough to lose little when interrupted.
-BATCH_CHARACTERS = 120_000
+BATCH_CHARACTERS = 80_000
 UNPACKED_CHARACTERS = 20_000_000
 
 

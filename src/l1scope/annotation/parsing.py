@@ -4,7 +4,7 @@ import re
 import shutil
 import threading
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -49,7 +49,7 @@ def annotate_batch(pipeline: Pipeline, texts: Sequence[str]) -> list[bytes]:
         return packed
 
 
-@cache
+@lru_cache(maxsize=2)
 def load(pipeline: Pipeline) -> Language:
     if pipeline == SURFACE:
         nlp = spacy.blank("xx")

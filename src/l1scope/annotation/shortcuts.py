@@ -4,7 +4,7 @@ Attribute rules and rule lemmatisers take up to a third of a pipeline's time, an
 answer from the token alone.
 """
 
-from functools import cache
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -53,7 +53,7 @@ def _patterns(rules: list[Any]) -> list[Any]:
     return [pattern for rule in rules for pattern in rule["patterns"]]
 
 
-@cache
+@lru_cache(maxsize=2)
 def _split(ruler: AttributeRuler) -> tuple[AttributeRuler, Matcher]:
     """The rules that look at one token, and a matcher for the places where the others apply."""
     rules: list[Any] = ruler.patterns
