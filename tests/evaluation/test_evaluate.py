@@ -6,7 +6,7 @@ import pytest
 from builders import corpus_of, generated_corpus
 from polars.testing import assert_frame_equal
 from sklearn.calibration import CalibratedClassifierCV
-from sklearn.preprocessing import MaxAbsScaler, normalize
+from sklearn.preprocessing import normalize
 from sklearn.svm import LinearSVC
 
 import l1scope

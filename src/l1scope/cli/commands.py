@@ -29,17 +29,25 @@ _VIEW = "A name from `l1scope list views`, or a TOML file."
 
 
 def _call(function: Callable[..., Any], *arguments: Any, **options: Any) -> Any:
-    from l1scope.cli.terminal import progress_bar
+    from l1scope.cli.terminal import progress_bar, say
 
     given = {option: value for option, value in options.items() if value is not None}
-    with progress_bar() as progress:
-        return function(*arguments, **given, progress=progress)
+    try:
+        with progress_bar() as progress:
+            return function(*arguments, **given, progress=progress)
+    except KeyboardInterrupt:
+        say(["Stopped. Earlier results are whole, and the annotation done is kept."], aside=True)
+        raise
 
 
 def _say_what_was_read(notes: Iterable[str], left_out: Mapping[str, int]) -> None:
     from l1scope.cli.terminal import say
 
-    say([*notes, *(f"Left out ({why}): {texts:,}." for why, texts in left_out.items())], "dim")
+    say(
+        [*notes, *(f"Left out ({why}): {texts:,}." for why, texts in left_out.items())],
+        "dim",
+        aside=True,
+    )
 
 
 def _analyse(name: str, corpus: str | None, out: str, **options: Any) -> None:
@@ -138,7 +146,12 @@ def concordance(
     _say_what_was_read(texts.notes, texts.left_out)
     if out is None:
         show_concordance(lines)
-    say([f"Occurrences: {lines.height:,}, in {lines['id'].n_unique():,} of the texts."], "dim")
+    say(
+        [f"Occurrences: {lines.height:,}, in {lines['id'].n_unique():,} of the texts."],
+        "dim",
+        aside=out is None,
+    )
+    say([f"File: {out}"] if out else [])
 
 
 @app.command()
@@ -182,6 +195,7 @@ def predict(
         show(predictions.table.columns, predictions.table.iter_rows())
     answered = predictions.table["predicted"].count()
     say([f"Answered: {answered:,} of {predictions.table.height:,}.", *predictions.notes])
+    say([f"File: {out}"] if out else [])
 
 
 @app.command()

@@ -23,8 +23,9 @@ def _text(value: object, style: str = "") -> Text:
     return Text(_CONTROL.sub("\ufffd", str(value)), style)
 
 
-def say(sentences: Iterable[str], style: str = "") -> None:
-    console = Console()
+def say(sentences: Iterable[str], style: str = "", *, aside: bool = False) -> None:
+    """An `aside` goes to standard error, so that lines and tables can be piped without it."""
+    console = Console(stderr=aside)
     for sentence in sentences:
         console.print(_text(sentence, style), soft_wrap=True)
 

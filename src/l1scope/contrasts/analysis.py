@@ -66,8 +66,8 @@ def contrast_labels(
     too_rare = f"no feature is used by {MIN_WRITERS} writers or more"
     if not usages:
         raise NotApplicable(
-            f"{corpus.source}: nothing can be contrasted, since {too_rare}. Check the --writer "
-            "column, or choose a --view with commoner features, such as upos-1."
+            f"{corpus.source}: nothing can be contrasted, since {too_rare}. Use more texts, "
+            "or a --view with commoner features; in a variable of your own, pool the words."
         )
     skipped += [
         f"Not tested: {u.view.name}, where {too_rare}." for u in counted_views if not u.names

@@ -14,9 +14,9 @@ from l1scope.models.combiners import COMBINERS, inner_folds_of
 from l1scope.models.system import Member, System
 
 _CLASSIFIERS = {
-    "ridge": "ridge regression, λ = {:g}",
-    "svm": "one-versus-rest linear SVM, C = {:g}",
-    "logistic": "one-versus-rest L2 logistic regression, C = {:g}",
+    "ridge": "ridge regression (λ = {:g})",
+    "svm": "one-versus-rest linear SVMs (C = {:g})",
+    "logistic": "one-versus-rest L2 logistic regression (C = {:g})",
 }
 
 
@@ -79,13 +79,13 @@ def _describe(outcome: Outcome) -> str:
     kinds: dict[str, list[str]] = {}
     for member in system.members:
         classifier = _CLASSIFIERS[member.classifier].format(member.strength)
-        kind = classifier + ", on vectors of unit length" * member.unit_length
+        kind = classifier + " with vectors of unit length" * member.unit_length
         kinds.setdefault(kind, []).append(_inputs(member, system))
-    members = "; ".join(f"{kind}: {', '.join(inputs)}" for kind, inputs in kinds.items())
+    members = "; and ".join(f"{kind} on {', '.join(inputs)}" for kind, inputs in kinds.items())
     text = (
         f'The system "{system.name}" ({system.description}) had '
-        f"{counted(len(system.members), 'member')}. By classifier, with each view's encoder, they "
-        f"were: {members}. Probabilities came from {COMBINERS[system.combiner].description}"
+        f"{counted(len(system.members), 'member')}. It used {members}. "
+        f"Probabilities came from {COMBINERS[system.combiner].description}"
     )
     if folds := inner_folds_of(system):
         ways = [

@@ -20,7 +20,8 @@ class Input:
     options: tuple[tuple[str, Any], ...] = ()
 
     def __str__(self) -> str:
-        options = "".join(f", {name} = {value}" for name, value in self.options)
+        used = ((name, value) for name, value in self.options if value is not False)
+        options = "".join(f", {name}" + f" = {value}" * (value is not True) for name, value in used)
         return f"{self.view.name} ({self.encoder}{options})"
 
 

@@ -48,6 +48,7 @@ def _explained(predictions: Predictions, row: int) -> Explained:
     strong = np.quantile(np.abs(leads), 0.98) or 1
     shades = np.trunc(leads / strong * SHADES).clip(-SHADES, SHADES).astype(int).tolist()
     table = contributions.table({label: name, rival: rival_name}, FEATURES_SHOWN)
+    readable = pl.coalesce("description", "feature").alias("feature")
     return Explained(
         predictions.table["id"][row],
         name,
@@ -57,5 +58,8 @@ def _explained(predictions: Predictions, row: int) -> Explained:
             (at[0], 0 if at[0].isspace() else shade)
             for at, shade in zip(places, shades, strict=True)
         ],
-        {one: table.filter(label=one).drop("label") for one in (name, rival_name)},
+        {
+            one: table.filter(label=one).select("view", readable, "contribution")
+            for one in (name, rival_name)
+        },
     )

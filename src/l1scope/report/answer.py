@@ -94,6 +94,12 @@ def _contrasts(contrasts: Contrasts) -> list[str]:
     findings = contrasts.findings.sort("p", maintain_order=True)
     if findings.is_empty():
         return [contrasts.notes[0]]
+    mirrored = contrasts.summary.height == 2 and contrasts.summary["against"][0] == "all others"
+    if mirrored:
+        by_direction = findings.sort("direction", maintain_order=True)
+        findings = by_direction.unique(["view", "feature"], keep="first").sort(
+            "p", "view", "feature"
+        )
     held = " and ".join(contrasts.adjusted_for)
     # Of a label's top few, the one that is quickest to say; one's overuse is another's underuse.
     clearest = (
@@ -110,7 +116,9 @@ def _contrasts(contrasts: Contrasts) -> list[str]:
     return [
         f"{f'With {held} held constant' if held else 'With neither topic nor level held constant'}"
         f", {counted(findings.height, 'case')} of overuse or underuse "
-        f"{'stands' if findings.height == 1 else 'stand'} at a false-discovery rate of 5%.",
+        f"{'stands' if findings.height == 1 else 'stand'} at a false-discovery rate of 5%."
+        + " The tables list each from both sides."
+        * mirrored,
         f"Among the clearest: {named}.",
     ]
 
@@ -140,15 +148,17 @@ def _groups(study: GroupStudy) -> list[str]:
         sentences.append(
             f"Accuracy from this view alone ({peak['setting']}) is {plain:.1%} without grouping"
             + (
-                f", and at best {peak['accuracy']:.1%} with it. That peak is optimistic, since its "
-                "cut-off was picked on the same scores."
+                f", and at best {peak['accuracy']:.1%} with it, at {peak['cutoff']:g}. That peak "
+                "is optimistic, since its cut-off was picked on the same scores."
                 if peak["accuracy"] > plain
-                else ", and no grouping improves on that."
+                else ", and grouping does not raise it."
             )
         )
     if hypothesis := study.hypothesis:
         sides = f"{hypothesis.focus} against {listed(hypothesis.against)}"
         sentences.append(f"{sides}: {hypothesis.notes[-1]}")
+        if hypothesis.confirmation is not None:
+            sentences[-1] += " The table hypothesis-confirmation names them."
     return sentences
 
 
@@ -160,4 +170,6 @@ def _audit(audit: Audit, *, alone: bool) -> list[str]:
     problems = counted(len(serious), "serious problem") if serious else "no serious problem"
     warned = counted(len(warnings), "warning") if warnings else "no warning"
     tally = f"The audit of the corpus finds {problems}, and gives {warned}."
+    if warnings and not alone:
+        tally += " The table audit-findings lists them."
     return [tally, *serious, *(warnings if alone else [])]

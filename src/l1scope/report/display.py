@@ -58,9 +58,7 @@ def displayed(table: pl.DataFrame, most: int = MOST_ROWS) -> Displayed:
     bounds = {f"{name}_{end}" for name in table.columns for end in ("low", "high")}
     columns = [one for one in table if one.name not in bounds and one.count()]
     headings = [
-        Heading(
-            HEADINGS.get(one.name, one.name.replace("_", " ").capitalize()), one.dtype.is_numeric()
-        )
+        Heading(HEADINGS.get(one.name) or _heading(one.name), one.dtype.is_numeric())
         for one in columns
     ]
     rows = [[_cell(row, one.name) for one in columns] for row in table.head(most).rows(named=True)]
@@ -98,3 +96,8 @@ def _cell(row: dict[str, Any], column: str) -> Cell:
     low, high = (number(end, column).removesuffix("%") for end in ends)
     interval = "" if None in ends else f"{low} to {high}" if "−" in low else f"{low}–{high}"
     return Cell(number(value, column), interval, f"{value:.6g}".replace("inf", "Infinity"))
+
+
+def _heading(column: str) -> str:
+    # A label keeps its own spelling.
+    return column[2:] if column.startswith("p_") else column.replace("_", " ").capitalize()

@@ -49,7 +49,7 @@ def _read(source: Source, options: ReadOptions) -> Draft | None:
         draft,
         language=language_code(str(stated.pop())) if len(stated) == 1 else None,
         tokens=replace(Tokens.concatenate(parts), layers=layers),
-        no_labels=f'Write a comment such as "# l1 = German" below each "# newdoc". Or: {NO_LABELS}',
+        no_labels=f'{NO_LABELS} A comment such as "# l1 = German" below each "# newdoc" works too.',
     )
     return with_sheet_beside(draft, source, files, options)
 
