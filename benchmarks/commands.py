@@ -42,6 +42,8 @@ def commands(path, scratch):
     yield "`--help`", l1scope_cost("--help")
     for command in ("study", "audit", "evaluate", "groups", "contrast"):
         yield f"`{command}`, with the report", l1scope_cost(command, path, *out)
+    if len(corpus) < 1000:
+        yield "`study`, annotating too", l1scope_cost("study", path, *out, env=uncached(scratch))
     yield "`concordance`", l1scope_cost("concordance", path, "DET", "--view", "upos-1")
     yield "`export` to JSON Lines", l1scope_cost("export", path, "-o", scratch / "texts.jsonl")
     yield "`export` to CoNLL-U", l1scope_cost("export", path, "-o", scratch / "texts.conllu")

@@ -23,7 +23,9 @@ def growth(shared, sizes, scratch):
         path = cut_micusp(shared, scratch, texts, WORDS, STEP)
         annotate(l1scope.read_corpus(path), Workers())
         out = scratch / "out"
-        cost = l1scope_cost("evaluate", path, "--label", "topic", "--tables-only", "-o", out)
+        cost = l1scope_cost(
+            "evaluate", path, "--label", "topic", "--folds", 4, "--tables-only", "-o", out
+        )
         scores = pl.read_csv(out / "tables" / "scores.csv").row(0, named=True)
         row(f"{texts:,}", scores["solver"], f"{100 * scores['accuracy']:.1f}", cost)
 

@@ -2,7 +2,7 @@
 
 Dual coordinate descent (Hsieh et al. 2008), which keeps the primal weights and needs no Gram
 matrix. The objective is LIBLINEAR's, with its regularised intercept. Here one pass over the rows
-serves sixteen problems (labels of several folds), and threads do not share a random generator.
+serves many problems (labels of several folds), and threads do not share a random generator.
 """
 
 from typing import Any
@@ -18,7 +18,7 @@ TOLERANCE = 1e-2
 # The length of the steps in each pass over the rows.
 UNTIL_SETTLED = np.ones(1000)
 # A few passes with ever shorter steps come as near as accuracy can tell, at a fixed cost per text.
-FEW_PASSES = np.array([1, 1, 0.7, 0.4, 0.2, 0.1])
+FEW_PASSES = np.array([1, 0.8, 0.4, 0.15])
 
 
 def fit_svms(matrix: csr_array, signs: np.ndarray, C: float) -> tuple[np.ndarray, np.ndarray]:
@@ -58,37 +58,33 @@ def _fit(
         matrix.indices,
         matrix.data.astype(np.float32, copy=False),
     )
-    fitted = np.empty((matrix.shape[1] + 1, signs.shape[1]), dtype=np.float32)
-    for first in range(0, signs.shape[1], LANES):
-        used = signs[:, first : first + LANES]
-        lanes = np.zeros((len(signs), LANES), dtype=np.float32)
-        lanes[:, : used.shape[1]] = used
-        weights = np.zeros((len(fitted), LANES), dtype=np.float32)
-        _descend(*rows, lanes, seen.copy(), private + penalty, steps, hinge, weights)
-        fitted[:, first : first + LANES] = weights[:, : used.shape[1]]
-    return fitted[:-1], fitted[-1]
+    problems = signs.shape[1]
+    signs = np.pad(signs.astype(np.float32), ((0, 0), (0, -problems % LANES)))
+    weights = np.zeros((matrix.shape[1] + 1, signs.shape[1]), dtype=np.float32)
+    _descend(*rows, signs, seen, private + penalty, steps, hinge, weights)
+    return weights[:-1, :problems], weights[-1, :problems]
 
 
 def _vector_add(_: Any, target: Any, to: Any, source: Any, of: Any, times: Any) -> Any:
-    """`target[to] += times * source[of]`, as one vector operation over the lanes."""
+    """Add `times` a block of `source` to a block of `target`. A block is `LANES` numbers."""
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
         vector = ir.VectorType(ir.FloatType(), LANES)
 
-        def row(at: int) -> Any:
+        def block(at: int) -> Any:
             data = context.make_array(signature.args[at])(context, builder, args[at]).data
             return builder.gep(builder.bitcast(data, vector.as_pointer()), [args[at + 1]])
 
         first = builder.insert_element(vector(None), args[4], ir.IntType(32)(0))
         spread = builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), LANES)(None))
-        scaled = builder.fmul(spread, builder.load(row(2), align=4, typ=vector))
-        total = builder.fadd(builder.load(row(0), align=4, typ=vector), scaled)
-        builder.store(total, row(0), align=4)
+        scaled = builder.fmul(spread, builder.load(block(2), align=4, typ=vector))
+        total = builder.fadd(builder.load(block(0), align=4, typ=vector), scaled)
+        builder.store(total, block(0), align=4)
 
     return types.none(target, types.intp, source, types.intp, types.float32), generate
 
 
-_add_row: Any = intrinsic(_vector_add)
+_add_block: Any = intrinsic(_vector_add)
 
 
 @njit(cache=True, nogil=True)
@@ -109,27 +105,32 @@ def _descend(
         for value in values[indptr[text] : indptr[text + 1]]:
             curvature[text] += value * value
     dual = np.zeros_like(signs)
-    lanes = np.empty((1, LANES), dtype=np.float32)
+    lanes, blocks = np.empty_like(signs[0]), signs.shape[1] // LANES
     np.random.seed(0)  # Numba keeps a generator per thread.
     for step in steps:
         np.random.shuffle(order)
         furthest = 0.0
         for text in order:
-            lanes[0] = weights[-1]
-            for cell in range(indptr[text], indptr[text + 1]):
-                _add_row(lanes, 0, weights, indices[cell], values[cell])
+            start, stop = indptr[text], indptr[text + 1]
+            lanes[:] = weights[-1]
+            for cell in range(start, stop):
+                first, value = indices[cell] * blocks, values[cell]
+                for block in range(blocks):
+                    _add_block(lanes, block, weights, first + block, value)
             largest = 0.0
-            for lane in range(LANES):
+            for lane in range(len(lanes)):
                 sign, before = signs[text, lane], dual[text, lane]
-                slope = sign * lanes[0, lane] - abs(sign) + diagonal[text] * before
+                slope = sign * lanes[lane] - abs(sign) + diagonal[text] * before
                 after = before - step * slope / curvature[text]
                 dual[text, lane] = max(after, 0.0) if hinge else after
-                lanes[0, lane] = sign * (dual[text, lane] - before)
-                largest = max(largest, abs(lanes[0, lane]))
+                lanes[lane] = sign * (dual[text, lane] - before)
+                largest = max(largest, abs(lanes[lane]))
             if largest:
                 furthest = max(furthest, largest * curvature[text])
-                for cell in range(indptr[text], indptr[text + 1]):
-                    _add_row(weights, indices[cell], lanes, 0, values[cell])
-                _add_row(weights, len(weights) - 1, lanes, 0, np.float32(1))
+                for cell in range(start, stop):
+                    first, value = indices[cell] * blocks, values[cell]
+                    for block in range(blocks):
+                        _add_block(weights, first + block, lanes, block, value)
+                weights[-1] += lanes
         if furthest < TOLERANCE:
             break
