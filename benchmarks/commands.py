@@ -42,7 +42,7 @@ def commands(path, scratch):
     yield "`--help`", l1scope_cost("--help")
     for command in ("study", "audit", "evaluate", "groups", "contrast"):
         yield f"`{command}`, with the report", l1scope_cost(command, path, *out)
-    if len(corpus) < 1000:
+    if len(corpus) < 1000:  # Larger corpora have their annotation timed below.
         yield "`study`, annotating too", l1scope_cost("study", path, *out, env=uncached(scratch))
     yield "`concordance`", l1scope_cost("concordance", path, "DET", "--view", "upos-1")
     yield "`export` to JSON Lines", l1scope_cost("export", path, "-o", scratch / "texts.jsonl")
@@ -52,7 +52,7 @@ def commands(path, scratch):
     yield "the model file", f"{model.stat().st_size / 1e6:.0f} MB"
     yield "`predict`, one new text", l1scope_cost("predict", model, text, env=uncached(scratch))
     yield "loading spaCy and parsing it", cost_of(sys.executable, "-c", PARSE, pipeline, text)
-    bulk = "predict", model, path, "-o", table
+    bulk = "predict", model, path, "-o", scratch / "predicted.csv"
     yield "`predict`, the corpus as new texts", l1scope_cost(*bulk, env=uncached(scratch))
     annotating = "concordance", path, "INTJ", "--view", "upos-1"
     yield "annotating it alone", l1scope_cost(*annotating, env=uncached(scratch))

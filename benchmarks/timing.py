@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+import tempfile
 import time
 from contextlib import suppress
 from typing import NamedTuple
@@ -19,14 +20,16 @@ class Cost(NamedTuple):
 
 def cost_of(*command, env=None):
     started, peak = time.perf_counter(), 0
-    process = psutil.Popen(list(map(str, command)), stdout=subprocess.DEVNULL, env=env)
+    log = tempfile.TemporaryFile("w+")  # noqa: SIM115
+    process = psutil.Popen(list(map(str, command)), stdout=subprocess.DEVNULL, stderr=log, env=env)
     while process.poll() is None:
         with suppress(psutil.Error):
             family = [process, *process.children(recursive=True)]
             peak = max(peak, sum(one.memory_info().rss for one in family))
         time.sleep(0.02 if time.perf_counter() - started < 3 else 0.1)
     if process.returncode:
-        raise SystemExit(f"failed: {' '.join(map(str, command))}")
+        log.seek(0)
+        raise SystemExit(f"failed: {' '.join(map(str, command))}\n{log.read()}")
     return Cost(time.perf_counter() - started, peak / 1e9)
 
 

@@ -43,7 +43,7 @@ def test_empty_texts_have_no_tokens_and_disturb_no_others(english):
     assert english("", "It works.", " \n").lengths.tolist() == [0, 3, 0]
 
 
-@pytest.mark.parametrize("text", ["One two. Three four five. " * 9, "word " * 50, "!" * 1300])
+@pytest.mark.parametrize("text", ["One two. Three four five. " * 9, "word " * 50, "!" * 4300])
 def test_a_long_text_is_parsed_in_pieces_that_lose_nothing(text):
     text = text.strip()
     pieces = list(parsing.pieces(text, 60))

@@ -176,6 +176,14 @@ def test_past_the_size_limit_the_primal_path_takes_over_and_is_recorded(monkeypa
     assert (dual.predictions["predicted"] == primal.predictions["predicted"]).mean() > 0.9
 
 
+def test_fitting_inner_folds_apart_to_save_memory_changes_nothing(monkeypatch):
+    monkeypatch.setattr(capacity, "MOST_DUAL_TEXTS", 50)
+    together = evaluated(folds=3).predictions
+    monkeypatch.setattr("l1scope.models.members.MOST_WEIGHTS", 0)
+    apart = evaluated(folds=3).predictions
+    np.testing.assert_allclose(probabilities(apart), probabilities(together), atol=1e-3)
+
+
 def test_a_run_that_cannot_fit_says_so_before_it_starts():
     with pytest.raises(l1scope.L1scopeError, match=r"huge\.csv: .* GB of memory.*--where"):
         capacity.check_fits(10**13, "huge.csv")

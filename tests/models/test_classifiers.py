@@ -33,7 +33,7 @@ def member_scores(labels=3, texts=300):
 
 @pytest.mark.parametrize("C", [0.01, 1.0, 100.0])
 def test_svms_match_liblinear_and_see_only_their_own_rows(C):
-    weights, intercepts = fit_svms(PRESENCE, np.tile(SIGNS, 7), C)
+    weights, intercepts = fit_svms(PRESENCE, np.tile(SIGNS, 7), TRAIN, C)
     stock = LinearSVC(C=C, tol=1e-8, max_iter=100_000).fit(PRESENCE[TRAIN], LABELS[TRAIN])
     expected = np.tile(stock.decision_function(PRESENCE), 7)
     np.testing.assert_allclose(PRESENCE @ weights + intercepts, expected, atol=0.02)
@@ -44,7 +44,7 @@ def test_primal_ridge_is_the_exact_one_and_needs_no_column_for_a_feature_of_one_
     exact = Ridge(0.1, fit_intercept=False).fit(with_constant[TRAIN], SIGNS[TRAIN])
     shared = SharedFeatures.of(COUNTS)
     assert shared.matrix.shape[1] < PRESENCE.shape[1]
-    weights, intercepts = fit_ridges(shared.matrix, SIGNS, 0.1, private=shared.private)
+    weights, intercepts = fit_ridges(shared.matrix, SIGNS, TRAIN, 0.1, private=shared.private)
     scores = shared.matrix @ weights + intercepts
     np.testing.assert_allclose(scores[90:], exact.predict(with_constant[90:]), atol=0.01)
 

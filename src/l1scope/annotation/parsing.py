@@ -28,7 +28,7 @@ from l1scope.tokens import Layer
 # Time and memory in spaCy grow faster than the length of a text, or of a run with no space in it.
 LONGEST_PIECE = 50_000
 LONGEST_JAPANESE_PIECE = 12_000  # Its tokeniser refuses more.
-_LONG_RUN = re.compile(r"(?<!\S)\S{500}")
+_LONG_RUN = re.compile(r"(?<!\S)\S{2000}")
 _LAST_SENTENCE_END = re.compile(r".*(?:[.!?] |[。！？])", re.DOTALL)
 
 _ONE_THREAD = threading.Lock()

@@ -13,7 +13,7 @@ MOST_DUAL_TEXTS = 12_500
 _MATRICES_PER_JOB = 3
 _USABLE_MEMORY = 0.7
 # The peak over tokens, counts and weights in the primal path, with some room.
-_BYTES_PER_CHARACTER = 110
+_BYTES_PER_CHARACTER = 200
 
 
 def usable_memory() -> float:

@@ -21,17 +21,21 @@ UNTIL_SETTLED = np.ones(1000)
 FEW_PASSES = np.array([1, 0.8, 0.4, 0.15])
 
 
-def fit_svms(matrix: csr_array, signs: np.ndarray, C: float) -> tuple[np.ndarray, np.ndarray]:
+def fit_svms(
+    matrix: csr_array, signs: np.ndarray, seen: np.ndarray, C: float
+) -> tuple[np.ndarray, np.ndarray]:
     """The weights and intercept of a squared-hinge SVM for each column of `signs`.
 
-    A sign is 1 or -1, or 0 for a row that the column's fit must not see.
+    A sign is 1 or -1, or 0 for a row that the column's fit must not see. Only the rows
+    `seen` are visited, in an order that does not depend on the columns.
     """
-    return _fit(matrix, signs, np.zeros(len(signs)), 0.5 / C, UNTIL_SETTLED, hinge=True)
+    return _fit(matrix, signs, seen, np.zeros(len(signs)), 0.5 / C, UNTIL_SETTLED, hinge=True)
 
 
 def fit_ridges(
     matrix: csr_array,
     signs: np.ndarray,
+    seen: np.ndarray,
     penalty: float,
     steps: np.ndarray = UNTIL_SETTLED,
     private: np.ndarray | None = None,
@@ -41,18 +45,18 @@ def fit_ridges(
     `private` is each row's squared norm in features that no other row has, left out of `matrix`.
     """
     private = np.zeros(len(signs)) if private is None else private
-    return _fit(matrix, signs, private, penalty, steps, hinge=False)
+    return _fit(matrix, signs, seen, private, penalty, steps, hinge=False)
 
 
 def _fit(
     matrix: csr_array,
     signs: np.ndarray,
+    seen: np.ndarray,
     private: np.ndarray,
     penalty: float,
     steps: np.ndarray,
     hinge: bool,
 ) -> tuple[np.ndarray, np.ndarray]:
-    seen = np.flatnonzero(signs.any(axis=1))
     rows = (
         matrix.indptr.astype(np.int64),
         matrix.indices,
@@ -61,7 +65,7 @@ def _fit(
     problems = signs.shape[1]
     signs = np.pad(signs.astype(np.float32), ((0, 0), (0, -problems % LANES)))
     weights = np.zeros((matrix.shape[1] + 1, signs.shape[1]), dtype=np.float32)
-    _descend(*rows, signs, seen, private + penalty, steps, hinge, weights)
+    _descend(*rows, signs, seen.copy(), private + penalty, steps, hinge, weights)
     return weights[:-1, :problems], weights[-1, :problems]
 
 

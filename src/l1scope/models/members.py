@@ -16,6 +16,8 @@ from l1scope.models.descent import FEW_PASSES, UNTIL_SETTLED, fit_ridges, fit_sv
 from l1scope.models.encoders import ENCODERS, per_cell
 from l1scope.models.system import Input, Member
 
+MOST_WEIGHTS = 100_000_000
+
 
 @dataclass(frozen=True, eq=False)
 class Training:
@@ -101,23 +103,18 @@ def fit_rows(
     """The classifier on encoded rows: the last four fields of a `Fit`."""
     folds = training.inner(inner_folds) if inner_folds else []
     trainings = [training, *(fold for fold, _ in folds)]
-    if member.classifier == "logistic":
-        weights, intercepts = _fit_logistics(matrix, trainings, member.strength)
-    else:
-        # A kernel member comes here only when the corpus is too large for its closed form.
-        steps = FEW_PASSES if member.is_kernel else UNTIL_SETTLED
-        signs = np.hstack([one.signs for one in trainings])
-        weights, intercepts = (
-            fit_svms(matrix, signs, member.strength)
-            if member.classifier == "svm"
-            else fit_ridges(matrix, signs, member.strength, steps, private)
-        )
-    scores, *of_folds = np.hsplit(matrix @ weights + intercepts, len(trainings))
+    # Fits share passes over the rows, unless their weights would take too much memory together.
+    together = matrix.shape[1] * training.label_count * len(trainings) <= MOST_WEIGHTS
+    every: list[np.ndarray] = []
+    for batch in [trainings] if together else [[one] for one in reversed(trainings)]:
+        weights, intercepts = _fit_classifiers(member, matrix, training.rows, batch, private)
+        every[:0] = np.hsplit(matrix @ weights + intercepts, len(batch))
+    scores, *of_folds = every
     inner = scores[training.rows]
     for (_, held), of_fold in zip(folds, of_folds, strict=True):
         inner[held] = of_fold[training.rows[held]]
     own = slice(training.label_count)
-    return weights[:, own].copy(), intercepts[own], scores, inner
+    return np.ascontiguousarray(weights[:, own]), intercepts[own], scores, inner
 
 
 def side_by_side(blocks: Sequence[csr_array], unit_length: bool) -> csr_array:
@@ -143,6 +140,24 @@ def _fit_encoding(part: Input, counts: Counts, training: Training) -> Encoding:
         options["seed"] = training.seed
     labelled = (training.label_of[rows], training.groups[rows]) if encoder.variationist else ()
     return encoder.fit(counts.take(rows), *labelled, **options)
+
+
+def _fit_classifiers(
+    member: Member,
+    matrix: csr_array,
+    rows: np.ndarray,
+    trainings: Sequence[Training],
+    private: np.ndarray | None,
+) -> tuple[np.ndarray, np.ndarray]:
+    """Weights and intercepts for each training, side by side. All lie within `rows`."""
+    if member.classifier == "logistic":
+        return _fit_logistics(matrix, trainings, member.strength)
+    signs = np.hstack([one.signs for one in trainings])
+    if member.classifier == "svm":
+        return fit_svms(matrix, signs, rows, member.strength)
+    # A kernel member comes here only when the corpus is too large for its closed form.
+    steps = FEW_PASSES if member.is_kernel else UNTIL_SETTLED
+    return fit_ridges(matrix, signs, rows, member.strength, steps, private)
 
 
 def _fit_logistics(
