@@ -1,0 +1,81 @@
+"""The inner loops of the linear solvers: a sparse row against several weight vectors at once.
+
+Weights have a row per feature, which fills one line of the processor's cache, and each number in it
+is a lane. Numba does not vectorise across lanes by itself, so these loops are written in LLVM.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+LINE_BYTES = 64
+
+
+def zero_lines(count: int, kind: type = np.float32) -> np.ndarray:
+    """Rows of zeros, each on a cache line of its own."""
+    raw = np.zeros((count + 1) * LINE_BYTES, dtype=np.uint8)
+    start = -raw.ctypes.data % LINE_BYTES
+    return raw[start : start + count * LINE_BYTES].reshape(count, LINE_BYTES).view(kind)
+
+
+def _cells(context: Any, builder: Any, signature: Any, args: Any) -> Iterator[tuple[Any, ...]]:
+    """Emit a loop over a row. Its body gets the cell's weights, its scaling, and a line to keep."""
+    weights, columns, values, _, _, lanes = (
+        context.make_array(kind)(context, builder, given).data
+        if isinstance(kind, types.Array)
+        else None
+        for kind, given in zip(signature.args, args, strict=True)
+    )
+    kind = signature.args[0].dtype
+    line = ir.VectorType(context.get_value_type(kind), 8 * LINE_BYTES // kind.bitwidth)
+    weights, lanes = (builder.bitcast(one, line.as_pointer()) for one in (weights, lanes))
+    kept = cgutils.alloca_once_value(builder, builder.load(lanes, align=4))
+    with cgutils.for_range(builder, args[4], start=args[3]) as loop:
+
+        def scaled(numbers: Any) -> Any:
+            if values is None:
+                return numbers
+            value = builder.load(builder.gep(values, [loop.index]))
+            value = context.cast(builder, value, signature.args[2].dtype, kind)
+            first = builder.insert_element(line(None), value, ir.IntType(32)(0))
+            everywhere = ir.VectorType(ir.IntType(32), line.count)(None)
+            return builder.fmul(numbers, builder.shuffle_vector(first, first, everywhere))
+
+        yield builder.gep(weights, [builder.load(builder.gep(columns, [loop.index]))]), scaled, kept
+    builder.store(builder.load(kept), lanes, align=4)
+
+
+def _gather(
+    _: Any, weights: Any, columns: Any, values: Any, start: Any, stop: Any, lanes: Any
+) -> Any:
+    """`lanes += values[start:stop] @ weights[columns[start:stop]]`. `values` of None are all 1."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        for cell, scaled, total in _cells(context, builder, signature, args):
+            added = scaled(builder.load(cell, align=4))
+            builder.store(builder.fadd(builder.load(total), added), total)
+
+    return types.none(weights, columns, values, types.intp, types.intp, lanes), generate
+
+
+def _scatter(
+    _: Any, weights: Any, columns: Any, values: Any, start: Any, stop: Any, lanes: Any
+) -> Any:
+    """`weights[columns[start:stop]] += outer(values[start:stop], lanes)`."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        for cell, scaled, change in _cells(context, builder, signature, args):
+            added = scaled(builder.load(change))
+            builder.store(builder.fadd(builder.load(cell, align=4), added), cell, align=4)
+
+    return types.none(weights, columns, values, types.intp, types.intp, lanes), generate
+
+
+# These can be called from compiled functions only, on C-contiguous arrays.
+gather: Any = intrinsic(_gather)
+scatter: Any = intrinsic(_scatter)
