@@ -4,6 +4,7 @@ import os
 import socket
 import subprocess
 import sys
+import time
 
 import pytest
 from distributed import Client
@@ -77,3 +78,14 @@ def test_an_unreachable_scheduler_gets_a_clear_error(monkeypatch):
     monkeypatch.setattr(cluster_module, "CONNECT_SECONDS", 0.3)
     with pytest.raises(l1scope.L1scopeError, match=r"No Dask scheduler answers at tcp://127"):
         l1scope.evaluate(SAMPLE, scheduler=free_address())
+
+
+def test_a_run_that_loses_every_worker_stops_and_says_so(cluster, monkeypatch):
+    address, workers = cluster
+    monkeypatch.setattr(cluster_module, "WORKER_SECONDS", 1)
+    results = cluster_module.on_cluster(time.sleep, [0, 600], address)
+    next(results)
+    for worker in workers:
+        worker.kill()
+    with pytest.raises(l1scope.L1scopeError, match="has no workers"):
+        next(results)

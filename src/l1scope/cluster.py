@@ -5,7 +5,7 @@ import warnings
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from threadpoolctl import threadpool_limits
@@ -13,7 +13,8 @@ from threadpoolctl import threadpool_limits
 from l1scope.errors import L1scopeError
 
 CONNECT_SECONDS = 5
-FIRST_WORKER_SECONDS = 60
+WORKER_SECONDS = 60
+_POLL_SECONDS = 2
 
 
 @contextmanager
@@ -32,12 +33,7 @@ def connected(scheduler: str) -> Iterator[Any]:
             "the address that it prints, as in tcp://127.0.0.1:8786."
         ) from error
     with client:
-        try:
-            client.wait_for_workers(1, FIRST_WORKER_SECONDS)
-        except TimeoutError as error:
-            raise L1scopeError(
-                f"The scheduler at {scheduler} has no workers. Run `dask worker {scheduler}`."
-            ) from error
+        _wait_for_a_worker(client, scheduler)
         try:
             yield client
         except (KilledWorker, CancelledError, OSError) as error:
@@ -59,7 +55,27 @@ def on_cluster(task: Callable[[Any], Any], items: Sequence[Any], scheduler: str)
                 client.submit(_run, shared, cloudpickle.dumps(item), pure=False) for item in items
             )
         while futures:
-            yield futures.popleft().result()
+            future = futures.popleft()
+            # Dask itself waits for ever once the last worker has gone, as at SLURM's time limit.
+            while not _has_ended(future):
+                _wait_for_a_worker(client, scheduler)
+            yield future.result()
+
+
+def _has_ended(future: Any) -> bool:
+    with suppress(TimeoutError):
+        future.exception(_POLL_SECONDS)
+    return future.done()
+
+
+def _wait_for_a_worker(client: Any, scheduler: str) -> None:
+    try:
+        client.wait_for_workers(1, WORKER_SECONDS)
+    except TimeoutError as error:
+        raise L1scopeError(
+            f"The scheduler at {scheduler} has no workers. Run `dask worker {scheduler}`, and "
+            "then the command again."
+        ) from error
 
 
 def _run(task: Callable[[Any], Any], item: bytes) -> Any:
