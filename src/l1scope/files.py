@@ -1,4 +1,4 @@
-"""Where the cache lives, and how a file is written whole or not at all."""
+"""The file system: where the cache lives, reading TOML, and writing whole or not at all."""
 
 import os
 import secrets
@@ -12,6 +12,9 @@ from typing import Any
 from platformdirs import user_cache_path
 
 from l1scope.errors import L1scopeError
+
+# The list of its own files that l1scope keeps in each result folder.
+MANIFEST = ".l1scope-manifest.json"
 
 
 def cache_folder() -> Path:

@@ -4,6 +4,7 @@ import docx
 import pytest
 from docx.oxml import OxmlElement
 
+import l1scope
 from l1scope.corpus import ReadOptions, read
 from l1scope.errors import L1scopeError
 
@@ -140,3 +141,32 @@ def test_plain_files_are_a_corpus_where_no_labels_are_needed(file, folder):
 def test_an_unclear_folder_is_described(folder, files, options, message):
     with pytest.raises(L1scopeError, match=message):
         read(folder(files), ReadOptions(**options))
+
+
+@pytest.mark.parametrize("key", ["writer", "participant"])
+def test_a_writer_that_the_sheet_lacks_is_still_one_writer(file, key):
+    essays = [{"writer": writer, "l1": "de", "text": TEXT} for writer in ("ann", "bo", "bo")]
+    corpus = read(essays, ReadOptions(metadata=file("w.csv", f"{key},age\nann,20")))
+    assert rows(corpus, "writer", "age") == [("ann", "20"), ("bo", None), ("bo", None)]
+
+
+def test_a_named_encoding_does_not_garble_the_files_that_are_unicode(folder):
+    encodings = {"a": "cp1252", "b": "utf-8", "c": "utf-8-sig", "d": "utf-16"}
+    files = {f"{name}.txt": TEXT.encode(encoding) for name, encoding in encodings.items()}
+    corpus = read(folder(files), ReadOptions(encoding="windows-1252"), labelled=False)
+    assert corpus.texts == [TEXT] * 4
+    assert any(note.startswith("Read as utf-8: b.txt. --encoding") for note in corpus.notes)
+    assert "a.txt" not in " ".join(corpus.notes)
+
+
+def test_results_written_among_the_texts_are_not_read_back(folder):
+    path = folder({"de/a.txt": TEXT, "fr/b.txt": TEXT})
+    first = read(path)
+    for out in ("results", "de", "."):
+        l1scope.audit(path, path / out, tables_only=True)
+    again = read(path)
+    assert (rows(again), again.notes) == (rows(first), first.notes)
+
+
+def test_one_text_file_is_not_called_a_folder(file):
+    assert read(file("a.txt", TEXT), labelled=False).notes[0] == "Layout: a file per text."

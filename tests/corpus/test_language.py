@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from l1scope.corpus import foreign_languages, language, language_code, read
+from l1scope.corpus import foreign_languages, identification, language_code, read
 
 ENGLISH = "I went to the shop yesterday and bought some bread."
 PORTUGUESE = "Ontem fui à loja e comprei pão para a minha família."
@@ -28,7 +28,7 @@ def test_only_a_text_that_is_clearly_foreign_is_flagged():
 
 def test_the_unpacked_model_is_used_and_a_damaged_one_replaced(tmp_path, monkeypatch):
     monkeypatch.setenv("L1SCOPE_CACHE", str(tmp_path))
-    load = language._identifier.__wrapped__
+    load = identification._identifier.__wrapped__
     ranking = load().rank(ENGLISH)
     weights = next(tmp_path.rglob("nb_ptc.npy"))
     whole = weights.read_bytes()
@@ -42,7 +42,7 @@ def test_the_unpacked_model_is_used_and_a_damaged_one_replaced(tmp_path, monkeyp
 
 def test_a_cache_that_cannot_be_written_does_no_harm(file, monkeypatch):
     monkeypatch.setenv("L1SCOPE_CACHE", str(file("not-a-folder", "")))
-    assert language._identifier.__wrapped__().classify(ENGLISH)[0] == "en"
+    assert identification._identifier.__wrapped__().classify(ENGLISH)[0] == "en"
 
 
 @pytest.mark.parametrize(

@@ -2,9 +2,12 @@ import csv
 import gzip
 import io
 import json
+import os
+import re
 from pathlib import Path
 from unicodedata import normalize
 
+import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
@@ -189,3 +192,42 @@ def test_restore_undoes_protect(cell):
 def test_the_formula_apostrophe_is_removed_in_csv_only(file):
     assert read(file("a.csv", "l1,text\nde,'=1+1\nde,'tis")).texts == ["=1+1", "'tis"]
     assert read(file("a.jsonl", '{"l1": "de", "text": "\'=1+1"}')).texts == ["'=1+1"]
+
+
+def test_the_sheets_that_were_not_read_are_named(file):
+    later = [[*HEADER, "remark"], [*ROWS[0], "late"]]
+    corpus = read(file("a.xlsx", workbook([HEADER, *ROWS[1:]], later)))
+    assert len(corpus) == 1
+    assert 'Of a.xlsx, only the sheet "Sheet2" was read, and not "Sheet1" (4 rows).' in corpus.notes
+
+
+def test_a_damaged_parquet_file_prints_nothing_of_its_own(file, capfd):
+    pl.DataFrame(ROWS, HEADER, orient="row").write_parquet(out := io.BytesIO())
+    whole, refusals = out.getvalue(), []
+    # In Thrift, these bytes say "4" in a field of 64 bits: the number of rows, among others.
+    for found in re.finditer(b"\x16\x08", whole):
+        damaged = whole[: found.start()] + b"\x16\x0a" + whole[found.end() :]
+        try:
+            read(file("a.parquet", damaged))
+        except L1scopeError as error:
+            refusals.append(str(error))
+    os.write(2, b"still connected")
+    assert any("cannot be read as Parquet" in refusal for refusal in refusals)
+    assert capfd.readouterr().err == "still connected"
+
+
+def test_every_named_level_of_a_pandas_index_is_a_column():
+    frame = pd.DataFrame(ROWS, columns=HEADER).set_index(["writer", "id"])
+    assert read(frame).table.rows() == CLEAN
+
+
+def test_the_gaps_of_pandas_and_numpy_are_missing_values():
+    gaps = [pd.NA, pd.NaT, np.float32("nan")]
+    corpus = read([{"l1": gap, "text": gap} for gap in gaps], labelled=False)
+    assert (corpus.labels, corpus.texts) == ([], [""] * 3)
+    assert read(pd.Series(["a", None], dtype="string"), labelled=False).texts == ["a", ""]
+
+
+def test_a_fault_in_a_json_array_is_placed_on_its_line(file):
+    with pytest.raises(L1scopeError, match=r"a\.json, line 3"):
+        read(file("a.json", '[\n{"text": "a"},\n{"text": }\n]'))

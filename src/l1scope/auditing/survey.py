@@ -10,7 +10,8 @@ from l1scope.auditing.findings import findings
 from l1scope.auditing.labels import SEVERAL, variants
 from l1scope.auditing.results import Audit
 from l1scope.corpus.corpus import ROLES, Corpus
-from l1scope.corpus.language import foreign_languages, language_name
+from l1scope.corpus.identification import foreign_languages
+from l1scope.corpus.language import language_name
 
 # Chinese characters stand without spaces, so each counts as a word.
 WORD = r"\p{Han}|[^\s\p{Han}]+"

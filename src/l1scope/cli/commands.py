@@ -5,21 +5,16 @@ from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path, PurePosixPath
 from typing import Annotated, Any
 
-from typer import Argument, Option, Typer
+from typer import Argument, Exit, Option, Typer, echo
 
 import l1scope
 from l1scope.cli.options import CORPUS, FOLDER, READING, RUNNING, SELECTING, SPLITTING, sharing
 
-app = Typer(
-    help="Native language identification and learner-corpus research. Start with `study`.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-)
+app = Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
 Corpus = Annotated[str, Argument(help="A table, CoNLL-U file, folder or zip.")]
 Folder = Annotated[str, Option("-o", "--out", metavar="DIR", help="The folder for the results.")]
-File = Annotated[str, Option("-o", "--out", metavar="FILE", help="The file to write.")]
+OutFile = Annotated[str, Option("-o", "--out", metavar="FILE", help="The file to write.")]
 MaybeFile = Annotated[str | None, Option("-o", "--out", metavar="FILE", help="The file to write.")]
 Cutoff = Annotated[float | None, Option(metavar="R", help="Cut the dendrogram at this height.")]
 Focus = Annotated[str | None, Option(metavar="LABEL", help="The one label to look at.")]
@@ -50,15 +45,39 @@ def _say_what_was_read(notes: Iterable[str], left_out: Mapping[str, int]) -> Non
     )
 
 
+def _standard_input(encoding: str | None) -> str:
+    from l1scope.corpus.file import File
+
+    name = "standard input"
+    return File(PurePosixPath(name), name, sys.stdin.buffer.read, encoding).text
+
+
 def _analyse(name: str, corpus: str | None, out: str, **options: Any) -> None:
     from l1scope.cli.terminal import say
 
     results = _call(getattr(l1scope, name), corpus, out, **options)
-    from l1scope.report.answer import answer
+    from l1scope.cli.summary import summary
 
     say([*results.record.notes, *(results.evaluation.notes if results.evaluation else ())], "dim")
-    say(["", *answer(results), ""])
+    say(["", *summary(results), ""])
     say([f"Results: {out if options['tables_only'] else Path(out, 'report.html')}"], "bold")
+
+
+def _say_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        echo(f"l1scope {version('l1scope')}")
+        raise Exit
+
+
+@app.callback()
+def _before_any_command(
+    version: Annotated[
+        bool, Option("--version", callback=_say_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """Native language identification and learner-corpus research. Start with `study`."""
 
 
 @app.command()
@@ -158,7 +177,7 @@ def concordance(
 @sharing(CORPUS)
 def train(
     corpus: Corpus,
-    out: File,
+    out: OutFile,
     system: Annotated[str, Option(metavar="NAME", help=_SYSTEM)] = "default",
     cutoff: Cutoff = None,
     folds: Annotated[int | None, Option(metavar="K", help="Folds for its own scores (10).")] = None,
@@ -185,10 +204,7 @@ def predict(
 
     source: object = texts
     if texts == "-":
-        from l1scope.corpus.sources import File as Stream
-
-        name, read = "standard input", sys.stdin.buffer.read
-        source = [Stream(PurePosixPath(name), name, read, options.pop("encoding"), {}).text]
+        source = [_standard_input(options.pop("encoding"))]
     predictions = _call(l1scope.predict, model, source, out, **options)
     _say_what_was_read(predictions.corpus.notes, predictions.corpus.left_out)
     if out is None:
@@ -202,7 +218,7 @@ def predict(
 @sharing(CORPUS)
 def export(
     corpus: Corpus,
-    out: File,
+    out: OutFile,
     view: Annotated[str | None, Option(metavar="NAME", help=_VIEW)] = None,
     feature: Annotated[list[str] | None, Option(help="Only this one, with zeros.")] = None,
     per_occurrence: Annotated[bool, Option("--per-occurrence", help="A row for each.")] = False,

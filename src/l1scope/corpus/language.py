@@ -1,18 +1,8 @@
-"""Which language a corpus is in, and which of its texts are in another."""
+"""Languages' codes and names."""
 
 import re
-import zlib
-from collections import defaultdict
-from collections.abc import Sequence
-from contextlib import suppress
-from functools import cache
-from typing import Any
-
-import numpy as np
-import polars as pl
 
 from l1scope.errors import L1scopeError
-from l1scope.files import cache_folder, written_whole
 
 UNDETERMINED = "und"
 _NAMES = dict(
@@ -36,9 +26,6 @@ _CODES = {name.casefold(): code for code, name in _NAMES.items()} | {
     **{"eng": "en", "deu": "de", "ger": "de", "spa": "es", "por": "pt", "ita": "it", "fra": "fr"},
     **{"nld": "nl", "zho": "zh", "mandarin": "zh", "no": "nb"},
 }
-_SAMPLED_TEXTS = 60
-_GLANCE, _CLOSE_LOOK = 160, 2000
-_MODEL_PARTS = ("nb_ptc", "nb_pc", "nb_classes", "tk_nextmove", "tk_output", "tk_row")
 
 
 def language_code(language: str) -> str:
@@ -58,69 +45,3 @@ def names_a_language(word: str) -> bool:
 
 def language_name(code: str) -> str:
     return _NAMES.get(code, code)
-
-
-def corpus_language(texts: pl.Series) -> str:
-    """The likeliest language of a sample taken evenly from the texts."""
-    texts = texts.filter(texts.str.contains(r"\p{L}"))
-    votes = defaultdict[str, float](float)
-    for text in texts.gather_every(len(texts) // _SAMPLED_TEXTS + 1):
-        language, probability = _identifier().classify(_middle(text, 4 * _GLANCE))
-        votes[language] += probability
-    return language_code(max(votes, key=votes.__getitem__, default=UNDETERMINED))
-
-
-def foreign_languages(texts: Sequence[str], language: str) -> list[str | None]:
-    """For each text, the other language that it is confidently in, or None."""
-    identifier = _identifier()
-    own = {label for label in identifier.labels if language_code(label) == language}
-
-    def foreign(text: str) -> str | None:
-        if not own or identifier.classify(_middle(text, _GLANCE))[0] in own:
-            return None
-        ranking = identifier.rank(_middle(text, _CLOSE_LOOK))
-        likeliest, probability = ranking[0]
-        doubt = sum(share for label, share in ranking if label in own)
-        return language_code(likeliest) if probability > 0.5 and doubt < 0.01 else None
-
-    return [foreign(text) for text in texts]
-
-
-def _middle(text: str, length: int) -> str:
-    """Letters open and close with addresses and names, which tell little about the language."""
-    start = max(0, (len(text) - length) // 2)
-    sample = text[start : start + length]
-    # The model knows little of writing in capitals, and lowers it only if no letter is small.
-    return sample.lower() if 3 * sum(map(str.isupper, sample)) > len(sample) else sample
-
-
-@cache
-def _identifier() -> Any:
-    """py3langid's model. Unpacking it takes longer than a small study, so it is kept unpacked."""
-    import py3langid
-    from py3langid.langid import MODEL_FILE, LanguageIdentifier
-
-    folder = cache_folder() / "pipelines" / f"py3langid-{py3langid.__version__}"
-    with suppress(OSError, ValueError, EOFError):
-        parts = [np.asarray(np.load(folder / f"{p}.npy", mmap_mode="r")) for p in _MODEL_PARTS]
-        if np.array_equal(np.load(folder / "checksums.npy"), _checksums(parts)):
-            weights, priors, classes, moves, outputs, rows = parts
-            return LanguageIdentifier(
-                weights, priors, classes.tolist(), moves.data, outputs.data, True, tk_row=rows.data
-            )
-    identifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
-    # Among all its regional varieties, the model takes learners' Italian for Ligurian.
-    identifier.set_languages([code for code in identifier.labels if code in _NAMES or code == "no"])
-    parts = [np.ascontiguousarray(getattr(identifier, part)) for part in _MODEL_PARTS]
-    with suppress(L1scopeError):
-        for name, part in (
-            *zip(_MODEL_PARTS, parts, strict=True),
-            ("checksums", _checksums(parts)),
-        ):
-            with written_whole(folder / f"{name}.npy") as partial, partial.open("wb") as file:
-                np.save(file, part)
-    return identifier
-
-
-def _checksums(parts: list[np.ndarray]) -> np.ndarray:
-    return np.array([zlib.crc32(part.data) for part in parts])

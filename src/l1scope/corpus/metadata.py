@@ -30,6 +30,8 @@ class _Join(NamedTuple):
 
 def with_metadata(draft: Draft, sheet: pl.DataFrame, place: str, options: ReadOptions) -> Draft:
     """The draft with the sheet's columns, whose label, writer, topic and level come first."""
+    if sheet.is_empty():
+        raise L1scopeError(f"{place} has no rows of metadata. Fill it in, or take it away.")
     sheet = sheet.select(tidy_value(pl.all())).unique(maintain_order=True)
     in_sheet = {plain_name(name): name for name in sheet.columns}
     own = find_roles(draft.table.columns, _among(options, draft.table), draft.roles, place)
@@ -56,6 +58,10 @@ def with_metadata(draft: Draft, sheet: pl.DataFrame, place: str, options: ReadOp
     table = draft.table.with_columns(added)
     if chosen in wanted and "id" in own:
         table = table.with_columns(pl.col(chosen).fill_null(pl.col(own["id"])))
+    if "writer" in own:
+        # A text that the sheet gives no writer keeps its own, or one person would span the folds.
+        writer = roles.get("writer", own["writer"])
+        table = table.with_columns(pl.col(writer).fill_null(draft.table[own["writer"]]))
 
     ids = draft.table[own["id"]] if "id" in own else range(1, len(table) + 1)
     lacking = [id for id, row in zip(ids, join.rows, strict=True) if row is None]

@@ -15,11 +15,13 @@ from l1scope.corpus.columns import find_roles, no_column
 from l1scope.corpus.corpus import DISPLACED, ROLES, Corpus
 from l1scope.corpus.draft import Draft
 from l1scope.corpus.formats import FORMATS
-from l1scope.corpus.language import corpus_language, language_code, language_name
+from l1scope.corpus.frames import is_missing, of_frame, of_records
+from l1scope.corpus.identification import corpus_language
+from l1scope.corpus.language import language_code, language_name
 from l1scope.corpus.metadata import with_metadata
 from l1scope.corpus.options import ReadOptions
 from l1scope.corpus.sources import Source, open_source
-from l1scope.corpus.tables import of_frame, of_records, read_table
+from l1scope.corpus.tables import read_table
 from l1scope.corpus.trees import with_any_trees
 from l1scope.corpus.wording import counted, listed
 from l1scope.errors import L1scopeError
@@ -36,6 +38,8 @@ def read(source: Any, options: ReadOptions = _NOTHING_SAID, *, labelled: bool = 
     if options.language:
         options = replace(options, language=language_code(options.language))
     if isinstance(source, str | PathLike):
+        if source == "":
+            raise L1scopeError('The path is empty. Name a file or folder, or "." for this one.')
         files = open_source(Path(source), options.encoding)
         draft = _of_files(files, options)
     else:
@@ -76,8 +80,7 @@ def _of_objects(source: Any) -> pl.DataFrame:
         return of_frame(source)
     is_list = isinstance(source, Iterable) and not isinstance(source, Mapping)
     items = list(source) if is_list else []
-    # A float is how pandas and NumPy mark a missing text.
-    odd = [item for item in items if not isinstance(item, str | Mapping | float | None)]
+    odd = [one for one in items if not (isinstance(one, str | Mapping | float) or is_missing(one))]
     if odd or not is_list:
         kind = f"list of {type(odd[0]).__name__}" if odd else type(source).__name__
         raise L1scopeError(

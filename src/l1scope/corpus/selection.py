@@ -1,7 +1,7 @@
 """Which texts of a corpus a run uses. Every text that is left out is recorded, with the reason."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
@@ -9,11 +9,8 @@ import polars as pl
 from l1scope.corpus import limits
 from l1scope.corpus.cleaning import folded
 from l1scope.corpus.corpus import Corpus
-from l1scope.corpus.ids import distinct
-from l1scope.corpus.language import language_name
 from l1scope.corpus.wording import counted, listed, quoted
 from l1scope.errors import L1scopeError
-from l1scope.tokens import Tokens
 
 
 @dataclass(frozen=True)
@@ -97,41 +94,6 @@ def labelled_texts(corpus: Corpus) -> Corpus:
     """Without the texts that have no label or are empty. A test corpus needs no more than this."""
     corpus = corpus.keep(corpus.table["label"].is_not_null().to_numpy(), "no label")
     return corpus.keep(corpus.table["text"].str.contains(r"\S").to_numpy(), "empty text")
-
-
-def joined(training: Corpus, test: Corpus) -> Corpus:
-    """The training texts followed by the test texts, with the training corpus's label spellings."""
-    if training.language != test.language:
-        raise L1scopeError(
-            f"{training.source} is in {language_name(training.language)}, but {test.source} is in "
-            f"{language_name(test.language)}. If that is wrong, give --language."
-        )
-    kinds = [_annotation(corpus) for corpus in (training, test)]
-    if kinds[0] != kinds[1]:
-        raise L1scopeError(
-            f"{training.source} comes with {kinds[0]}, but {test.source} with {kinds[1]}, so their "
-            "features would not be comparable. Give both in the same form."
-        )
-    usual = {folded(label): label for label in training.labels}
-    spellings = {label: usual.get(folded(label), label) for label in test.labels}
-    tables = [training.table, test.table.with_columns(pl.col("label").replace(spellings))]
-    table = pl.concat(tables, how="diagonal")
-    parts = [corpus.tokens for corpus in (training, test) if corpus.tokens is not None]
-    corpus = replace(
-        training,
-        table=table.with_columns(id=pl.Series(distinct(table["id"].to_list()))),
-        tokens=Tokens.concatenate(parts) if parts else None,
-        trees=training.trees and [*training.trees, *(test.trees or ())],
-        excluded=(*training.excluded, *test.excluded),
-    ).noting(*(f"Test corpus: {note}" for note in test.notes if note not in training.notes))
-    if shared := len(table) - table["id"].n_unique():
-        return corpus.noting(f'{counted(shared, "test id")} also in training: "#2" is added.')
-    return corpus
-
-
-def _annotation(corpus: Corpus) -> str:
-    layers = [] if corpus.tokens is None else ["tokens", *sorted(corpus.tokens.layers)]
-    return ", ".join([*layers, *(["trees"] if corpus.trees else [])]) or "no annotation"
 
 
 def _among(corpus: Corpus, name: str, values: Sequence[str], option: str) -> np.ndarray:

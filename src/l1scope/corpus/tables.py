@@ -1,18 +1,24 @@
-"""Tables as people save them, read into columns of strings so that `007` and `NA` survive."""
+"""Tables as people save them: delimited text, workbooks, JSON Lines and Parquet."""
 
 import csv
 import io
 import json
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
+import os
+import sys
+import threading
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from itertools import islice, pairwise
+from pathlib import Path
 from typing import Any
 
 import polars as pl
 
 from l1scope.corpus.columns import known_names
+from l1scope.corpus.file import File, reading
 from l1scope.corpus.formulas import restore
-from l1scope.corpus.sources import File, reading
+from l1scope.corpus.frames import Row, of_frame, of_records, of_rows
+from l1scope.corpus.wording import counted, listed
 from l1scope.errors import L1scopeError
 
 DELIMITED = (".csv", ".tsv", ".tab")
@@ -21,14 +27,13 @@ WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 TABLE_SUFFIXES = (*DELIMITED, *JSON_LINES, *WORKBOOKS, ".parquet")
 _DELIMITERS = "\t,;|"
 _HEADER_WITHIN = 30
-
-Row = Sequence[str | None]
+_STANDARD_ERROR_LOCK = threading.Lock()
 
 
 def read_table(file: File, named: Collection[str] = ()) -> pl.DataFrame:
     """A file's table. `named` are column names that the user gave, which help find the header."""
     if file.suffix == ".parquet":
-        with reading(file.place, "Parquet"):
+        with reading(file.place, "Parquet"), _without_panic_output():
             return of_frame(pl.read_parquet(io.BytesIO(file.content())))
     if file.suffix in WORKBOOKS:
         return _workbook(file, named)
@@ -48,25 +53,6 @@ def is_table(file: File, named: Collection[str] = ()) -> bool:
         for mark in marks
         for header, row in pairwise(_top(file.text, mark))
     )
-
-
-def of_records(records: Iterable[Mapping[Any, Any]]) -> pl.DataFrame:
-    records = list(records)
-    header = list(dict.fromkeys(key for record in records for key in record))
-    return _table(header, [[_cell(record.get(key)) for record in records] for key in header])
-
-
-def of_frame(frame: Any) -> pl.DataFrame:
-    """From a Polars or pandas frame. A pandas index with a name is a column."""
-    if isinstance(frame, pl.LazyFrame):
-        frame = frame.collect()
-    if isinstance(frame, pl.DataFrame):
-        columns = [(column.name, column.to_list()) for column in frame]
-    else:
-        frame = frame.reset_index(drop=frame.index.name in (None, *frame.columns))
-        frame = frame.astype(object).where(frame.notna(), None)
-        columns = [(name, column.tolist()) for name, column in frame.items()]
-    return _table([name for name, _ in columns], [list(map(_cell, cells)) for _, cells in columns])
 
 
 def numbered_rows(text: str, delimiter: str, place: str) -> list[tuple[int, list[str]]]:
@@ -122,14 +108,14 @@ def _delimited(text: str, place: str, named: Collection[str]) -> pl.DataFrame:
                 f"{len(row)}. Put quotation marks round a cell that holds {delimiter!r} or a line "
                 "break, and remove any line that is not part of the table."
             )
-    return _of_rows(header, [row for _, row in body])
+    return of_rows(header, [row for _, row in body])
 
 
 def _workbook(file: File, named: Collection[str]) -> pl.DataFrame:
     import fastexcel
 
     content = file.content() if file.suffix == ".xls" else file.office_content()
-    with reading(file.place, "a workbook"):
+    with reading(file.place, "a workbook"), _without_panic_output():
         book = fastexcel.read_excel(content)
         sheets = {
             name: book.load_sheet(name, header_row=None, dtypes="string").to_polars().rows()
@@ -138,17 +124,38 @@ def _workbook(file: File, named: Collection[str]) -> pl.DataFrame:
     sheets = {name: kept for name, rows in sheets.items() if (kept := list(filter(any, rows)))}
     found = {name: _find_header(rows, named) for name, rows in sheets.items()}
     best = max((likeness for likeness, _ in found.values()), default=None)
-    tables = [
-        _of_rows(sheets[name][row], sheets[name][row + 1 :])
-        for name, (likeness, row) in found.items()
-        if likeness == best
-    ]
-    if len(tables) > 1:
+    likeliest = [name for name, (likeness, _) in found.items() if likeness == best]
+    if not likeliest:
+        return pl.DataFrame()
+    if len(likeliest) > 1:
         raise L1scopeError(
             f"{file.place}: more than one of the sheets {', '.join(sheets)} could hold the table. "
             "Save the one that you mean as a file of its own."
         )
-    return tables[0] if tables else pl.DataFrame()
+    [name] = likeliest
+    header, *body = sheets.pop(name)[found[name][1] :]
+    if sheets:
+        unread = listed(
+            f'"{other}" ({counted(len(rows), "row")})' for other, rows in sheets.items()
+        )
+        file.notes.append(f'Of {file.name}, only the sheet "{name}" was read, and not {unread}.')
+    return of_rows(header, body)
+
+
+@contextmanager
+def _without_panic_output() -> Iterator[None]:
+    """A Rust reader that trips on a damaged file writes a backtrace straight to descriptor 2."""
+    if sys.__stderr__ is None:
+        yield
+        return
+    with _STANDARD_ERROR_LOCK, Path(os.devnull).open("wb") as nowhere:
+        kept = os.dup(2)
+        try:
+            os.dup2(nowhere.fileno(), 2)
+            yield
+        finally:
+            os.dup2(kept, 2)
+            os.close(kept)
 
 
 def _json_records(text: str, place: str) -> Iterator[Mapping[str, Any]]:
@@ -158,53 +165,17 @@ def _json_records(text: str, place: str) -> Iterator[Mapping[str, Any]]:
     for number, line in enumerate([text] if is_array else text.split("\n"), start=1):
         if not line.strip():
             continue
-        records = None
-        with suppress(ValueError, RecursionError):
+        try:
             records = decode(line) if is_array else [decode(line)]
-        if records is None or not all(isinstance(record, dict) for record in records):
-            raise L1scopeError(
-                f"{place}, line {number}: this is not a JSON object. JSON Lines has one on each "
-                'line, such as {"l1": "German", "text": "..."}.'
-            )
+        except (ValueError, RecursionError) as error:
+            raise _not_an_object(place, number + getattr(error, "lineno", 1) - 1) from error
+        if not all(isinstance(record, dict) for record in records):
+            raise _not_an_object(place, number)
         yield from records
 
 
-def _cell(value: Any) -> str | None:
-    if value is None or isinstance(value, str):
-        return value
-    if isinstance(value, float):
-        # pandas turns whole numbers into floats wherever one is missing.
-        return None if value != value else str(value).removesuffix(".0")
-    if isinstance(value, bool | list | dict):
-        return json.dumps(value, ensure_ascii=False, default=str)
-    return value.decode(errors="replace") if isinstance(value, bytes) else str(value)
-
-
-def _of_rows(header: Row, rows: Sequence[Row]) -> pl.DataFrame:
-    columns = [[row[n] if n < len(row) else None for row in rows] for n in range(len(header))]
-    return _table(header, columns)
-
-
-def _table(header: Sequence[Any], columns: Sequence[Sequence[str | None]]) -> pl.DataFrame:
-    """Columns with tidy, distinct names. One with no name and no content is dropped."""
-    table: dict[str, pl.Series] = {}
-    for position, (heading, cells) in enumerate(zip(header, columns, strict=True), start=1):
-        name = " ".join(_strings([_cell(heading) or ""]).str.normalize("NFC")[0].split())
-        if not name and not any(cells):
-            continue
-        # Polars reads "*" and "^...$" as patterns of names.
-        name = name.strip("*^") or f"column {position}"
-        while name in table:
-            name = f"{name} #{position}"
-        table[name] = _strings(cells)
-    return pl.DataFrame(table)
-
-
-def _strings(cells: Sequence[str | None]) -> pl.Series:
-    """Half of a surrogate pair, as left by a cut emoji, is no character and becomes "?"."""
-    try:
-        return pl.Series(cells, dtype=pl.String)
-    except (UnicodeError, TypeError):
-        return pl.Series(
-            [c and c.encode(errors="replace").decode() for c in cells], dtype=pl.String
-        )
+def _not_an_object(place: str, line: int) -> L1scopeError:
+    return L1scopeError(
+        f"{place}, line {line}: this is not a JSON object. JSON Lines has one on each line, "
+        'such as {"l1": "German", "text": "..."}.'
+    )

@@ -7,9 +7,10 @@ import polars as pl
 
 from l1scope.corpus import limits
 from l1scope.corpus.corpus import Corpus
+from l1scope.corpus.file import File
 from l1scope.corpus.ids import bare_name, match
 from l1scope.corpus.options import ReadOptions
-from l1scope.corpus.sources import File, Source, open_source
+from l1scope.corpus.sources import Source, open_source
 from l1scope.corpus.wording import counted, listed, quoted
 from l1scope.errors import L1scopeError
 

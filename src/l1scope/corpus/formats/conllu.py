@@ -11,11 +11,12 @@ from l1scope.corpus.columns import usual_role
 from l1scope.corpus.conllu.parsing import Document, documents
 from l1scope.corpus.corpus import ROLES
 from l1scope.corpus.draft import Draft, Format
+from l1scope.corpus.file import File
 from l1scope.corpus.formats.file_names import NO_LABELS, describe, with_sheet_beside
+from l1scope.corpus.frames import of_records
 from l1scope.corpus.language import language_code
 from l1scope.corpus.options import ReadOptions
-from l1scope.corpus.sources import File, Source
-from l1scope.corpus.tables import of_records
+from l1scope.corpus.sources import Source
 from l1scope.corpus.trees import TREE_COLUMN
 from l1scope.errors import L1scopeError
 from l1scope.tokens import Layer, Tokens

@@ -4,8 +4,9 @@ import polars as pl
 
 from l1scope.corpus.corpus import plain_name
 from l1scope.corpus.draft import Draft, Format
+from l1scope.corpus.file import File
 from l1scope.corpus.options import ReadOptions
-from l1scope.corpus.sources import File, Source
+from l1scope.corpus.sources import Source
 from l1scope.corpus.tables import read_table
 from l1scope.corpus.wording import counted, listed
 from l1scope.errors import L1scopeError

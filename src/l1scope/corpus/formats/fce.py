@@ -3,10 +3,11 @@
 from xml.etree import ElementTree
 
 from l1scope.corpus.draft import Draft, Format
+from l1scope.corpus.file import File, reading
+from l1scope.corpus.frames import of_records
 from l1scope.corpus.ids import distinct
 from l1scope.corpus.options import ReadOptions
-from l1scope.corpus.sources import File, Source, reading
-from l1scope.corpus.tables import of_records
+from l1scope.corpus.sources import Source
 from l1scope.errors import L1scopeError
 
 _ROLES = {"label": "language", "topic": "exam"}

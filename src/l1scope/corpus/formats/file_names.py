@@ -6,12 +6,14 @@ from collections.abc import Collection
 from itertools import takewhile
 
 from l1scope.corpus.draft import Draft
+from l1scope.corpus.file import File
+from l1scope.corpus.frames import of_records
 from l1scope.corpus.ids import bare_name, without_suffixes
 from l1scope.corpus.language import names_a_language
 from l1scope.corpus.metadata import with_metadata
 from l1scope.corpus.options import ReadOptions
-from l1scope.corpus.sources import File, Source
-from l1scope.corpus.tables import is_table, of_records, read_table
+from l1scope.corpus.sources import Source
+from l1scope.corpus.tables import is_table, read_table
 from l1scope.corpus.trees import holds_trees
 from l1scope.corpus.wording import counted, listed, quoted
 from l1scope.errors import L1scopeError, unknown
@@ -72,7 +74,8 @@ def with_sheet_beside(
         )
     if sheets and not options.metadata:
         draft = with_metadata(draft, read_table(sheets[0], named), sheets[0].place, options)
-    if unread := [file.path for file in others if file not in sheets]:
+    read.update(sheets)
+    if unread := [file.path for file in others if file not in read]:
         return draft.noting(f"{counted(len(unread), 'other file')} not read: {listed(unread)}.")
     return draft
 

@@ -6,9 +6,10 @@ from dataclasses import replace
 import polars as pl
 
 from l1scope.corpus.draft import Draft, Format
+from l1scope.corpus.file import File, reading
 from l1scope.corpus.formats.file_names import describe, with_sheet_beside
 from l1scope.corpus.options import ReadOptions
-from l1scope.corpus.sources import File, Source, reading
+from l1scope.corpus.sources import Source
 from l1scope.corpus.tables import is_table
 from l1scope.corpus.trees import holds_trees
 from l1scope.errors import L1scopeError
@@ -47,8 +48,8 @@ def _word_text(file: File) -> str:
 
 
 FOLDERS = Format(
-    "folder",
-    "A .txt or .docx file per text: a folder per label, a metadata sheet, or labels in the names",
+    "a file per text",
+    ".txt or .docx, with a folder per label, a metadata sheet, or labels in the names",
     _read,
     takes_names=True,
 )

@@ -3,10 +3,11 @@
 import re
 
 from l1scope.corpus.draft import Draft, Format
+from l1scope.corpus.file import File
+from l1scope.corpus.frames import of_records
 from l1scope.corpus.language import language_code, language_name
 from l1scope.corpus.options import ReadOptions
-from l1scope.corpus.sources import File, Source
-from l1scope.corpus.tables import of_records
+from l1scope.corpus.sources import Source
 from l1scope.corpus.wording import counted
 from l1scope.errors import L1scopeError
 

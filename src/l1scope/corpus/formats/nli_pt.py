@@ -3,9 +3,9 @@
 import re
 
 from l1scope.corpus.draft import Draft, Format
+from l1scope.corpus.frames import of_records
 from l1scope.corpus.options import ReadOptions
 from l1scope.corpus.sources import Source
-from l1scope.corpus.tables import of_records
 from l1scope.corpus.trees import holds_trees
 from l1scope.corpus.wording import counted, listed
 
