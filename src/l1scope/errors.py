@@ -15,7 +15,7 @@ class NotApplicable(L1scopeError):
 def unknown(kind: str, name: str, choices: Iterable[str]) -> L1scopeError:
     """The error for a name that is not among the valid choices."""
     choices = list(choices)
-    close = get_close_matches(name, choices, n=1)
+    close = get_close_matches(str(name), choices, n=1)
     hint = f' Did you mean "{close[0]}"?' if close else ""
     return L1scopeError(
         f'There is no {kind} "{name}".{hint} The choices are: {", ".join(choices)}.'

@@ -1,7 +1,6 @@
 """A corpus, its annotation, its counts or its concordance lines, for use elsewhere."""
 
 from collections.abc import Sequence
-from contextlib import nullcontext
 from pathlib import Path
 from typing import Any, Unpack
 
@@ -81,7 +80,7 @@ def corpus_and_lines(
     lens, settings = find_countable_view(str(view)), Settings.of(CorpusOptions, options)
     if out is not None and Path(out).suffix.lower() != ".csv":
         raise L1scopeError(f"{out}: concordance lines are written as CSV. End the name in .csv.")
-    with output_file(Path(out), corpus, settings.get("metadata")) if out else nullcontext():
+    with output_file(out, corpus, settings.get("metadata")):
         run = Run.as_selected(corpus, settings)
         lines = concordance_lines(run.corpus, run.tokens(), lens, feature)
         if out:

@@ -4,12 +4,13 @@ import shlex
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from importlib.resources import files
+from os import PathLike
 from pathlib import Path
 from typing import Any, TypedDict, TypeVar
 
 import numpy as np
 
-from l1scope.corpus import ReadOptions, Selection
+from l1scope.corpus import ROLES, ReadOptions, Selection
 from l1scope.corpus.cleaning import folded
 from l1scope.errors import L1scopeError, unknown
 from l1scope.evaluation.splitting import Splitting
@@ -72,6 +73,11 @@ class SplitOptions(FolderOptions, total=False):
 VIEW_OPTIONS = ("mask", "countries", "function_words")
 _COMMA_SEPARATED = ("labels", "against")
 _REPEATABLE = ("where", "test_where", "system", "view", "feature")
+_KINDS = (
+    (int, "a whole number", ("min_texts", "jobs", "seed", "folds", "repeats")),
+    (str, "a string", (*ROLES, "names", "encoding", "language", "balance", "folds_from")),
+    (str | PathLike, "a path", ("metadata", "trees", "countries", "function_words")),
+)
 # These say where a run happens, and change nothing in what it finds.
 _NOT_RECORDED = ("jobs", "scheduler", "progress")
 
@@ -94,6 +100,7 @@ class Settings:
             for name, value in plain.items()
             if not (value is None or value is False or (isinstance(value, tuple) and not value))
         }
+        _check_kinds(given)
         if given.get("mask", "names") != "names":
             raise unknown("--mask", given["mask"], ["names"])
         if "countries" in given and "mask" not in given:
@@ -149,6 +156,16 @@ class Settings:
         return shlex.join([*words, "-o", _typed(out, "results")])
 
 
+def _check_kinds(given: Mapping[str, Any]) -> None:
+    for kind, described, names in _KINDS:
+        for name in names:
+            if name in given and not isinstance(given[name], kind):
+                raise L1scopeError(
+                    f'The option "{name}" is of the type {type(given[name]).__name__}. '
+                    f"Give {described}."
+                )
+
+
 def _plain(name: str, value: Any) -> Any:
     """An option as the command line would give it: built-in values, and tuples for lists."""
     if isinstance(value, np.generic):
@@ -156,9 +173,13 @@ def _plain(name: str, value: Any) -> Any:
     if value is None or name not in _COMMA_SEPARATED + _REPEATABLE:
         return str(value) if name == "focus" and value is not None else value
     if isinstance(value, Mapping):
-        return tuple(f"{column}={wanted}" for column, wanted in value.items())
-    values = value if isinstance(value, Iterable) and not isinstance(value, str) else [value]
-    return tuple(map(str, values) if name in _COMMA_SEPARATED else values)
+        return tuple(f"{column}={one}" for column in value for one in _several(value[column]))
+    # Only a system can be an object, and not its name.
+    return _several(value) if name == "system" else tuple(map(str, _several(value)))
+
+
+def _several(value: Any) -> tuple[Any, ...]:
+    return tuple(value) if isinstance(value, Iterable) and not isinstance(value, str) else (value,)
 
 
 def _folded(label: str) -> str:

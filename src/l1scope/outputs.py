@@ -13,13 +13,21 @@ from l1scope.files import cache_folder, cannot_write, check_writable
 
 
 @contextmanager
-def output_file(path: Path, *inputs: object) -> Iterator[None]:
-    """Check the place before the block works and writes the file, and note it afterwards."""
+def output_file(out: str | Path | None, *inputs: object) -> Iterator[None]:
+    """Check the place before the block works and writes the file, and note it afterwards.
+
+    With None there is no file, and nothing to check.
+    """
+    if out is None:
+        yield
+        return
+    if out == "":
+        raise L1scopeError("The name of the file to write is empty. Give one with -o.")
+    path = Path(out)
     check_writable(path.parent)
     try:
         if path.exists():
-            sources = (Path(one) for one in inputs if isinstance(one, str | Path))
-            if any(source.exists() and path.samefile(source) for source in sources):
+            if any(_is_same_file(one, path) for one in inputs):
                 raise L1scopeError(f"{path} is this run's own input. Choose another name with -o.")
             if not path.is_file() or (path.stat().st_size and not _receipt(path).exists()):
                 raise L1scopeError(
@@ -33,6 +41,12 @@ def output_file(path: Path, *inputs: object) -> Iterator[None]:
         receipt = _receipt(path)
         receipt.parent.mkdir(parents=True, exist_ok=True)
         receipt.touch()
+
+
+def _is_same_file(given: object, path: Path) -> bool:
+    with suppress(OSError, ValueError, RuntimeError):
+        return isinstance(given, str | Path) and path.samefile(Path(given).expanduser())
+    return False
 
 
 def _receipt(path: Path) -> Path:

@@ -3,6 +3,7 @@ import json
 import shlex
 import subprocess
 import sys
+from importlib.metadata import version
 
 import polars as pl
 import pytest
@@ -28,6 +29,10 @@ def l1scope(tmp_path, monkeypatch, capsys):
         return printed.err if status else printed.out
 
     return run
+
+
+def test_version(l1scope):
+    assert l1scope("--version") == f"l1scope {version('l1scope')}\n"
 
 
 def test_help_imports_nothing_heavy():
@@ -72,6 +77,13 @@ def test_groups_and_contrast_take_a_focus(l1scope, tmp_path):
     assert set(pl.read_csv(tmp_path / "c/tables/contrasts.csv")["label"]) == {"Chinese"}
 
 
+def test_groups_names_the_two_accuracies_that_matter(l1scope, tmp_path):
+    printed = l1scope("groups essays.csv -o g --folds 3 --tables-only")
+    grouped, plain = pl.read_csv(tmp_path / "g/tables/scores.csv")["accuracy"][:2]
+    assert f"accuracy is {grouped:.1%} with grouping and {plain:.1%} without" in printed
+    assert "meurers2014" not in printed
+
+
 def test_a_study_of_a_language_with_no_pipeline_names_what_it_skips(l1scope):
     printed = l1scope("study essays.csv -o out --language sw --tables-only --folds 3")
     assert "no pipeline" in printed
@@ -111,10 +123,15 @@ def test_a_users_text_stays_text_on_the_terminal_and_in_csv(l1scope, tmp_path):
     assert "\n'=1+1," in (tmp_path / "counts.csv").read_text()
 
 
-def test_a_file_is_replaced_only_if_l1scope_wrote_it_and_nobody_edited_it(l1scope, tmp_path):
+def test_a_file_is_replaced_only_if_l1scope_wrote_it_and_nobody_edited_it(
+    l1scope, tmp_path, monkeypatch
+):
     l1scope("export essays.csv -o copy.jsonl")
     l1scope("export essays.csv -o copy.jsonl --labels German")
     assert "own input" in l1scope("export copy.jsonl -o copy.jsonl", status=2)
+    with monkeypatch.context() as changed:
+        changed.setenv("HOME", str(tmp_path))
+        assert "own input" in l1scope("export ~/copy.jsonl -o copy.jsonl", status=2)
     edited = (tmp_path / "copy.jsonl").read_text().replace("German", "Dutch")
     assert edited.count("\n") == 30
     (tmp_path / "copy.jsonl").write_text(edited)
@@ -135,6 +152,9 @@ def test_a_file_is_replaced_only_if_l1scope_wrote_it_and_nobody_edited_it(l1scop
         ("export essays.csv -o out.jsonl --mask names", "--mask has no effect"),
         ("audit essays.csv -o out --pipeline other", "--pipeline has no effect"),
         ("predict essays.csv essays.csv", "not an l1scope model"),
+        ("train essays.csv -o ''", "name of the file to write is empty"),
+        ("audit essays.csv -o out --encoding ansii", 'no encoding "ansii"'),
+        ("audit '' -o out", "The path is empty"),
         ("list colours", "systems, views, formats, languages"),
         ("fetch toefl11", "cowsl2h"),
     ],

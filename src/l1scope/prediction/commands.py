@@ -1,6 +1,5 @@
 """Training a model on a corpus, and predicting into a file."""
 
-from contextlib import nullcontext
 from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
@@ -42,7 +41,7 @@ def train(
     """Fit a system on all usable texts, cross-validate it for the record, and save it to `out`."""
     settings = Settings.of(CorpusOptions, options, folds=folds)
     [chosen] = find_systems([system], cutoff)
-    with output_file(Path(out), corpus) if out else nullcontext():
+    with output_file(out, corpus, settings.get("metadata")):
         run = Run(corpus, settings)
         design = run.design()
         tokens, record = design.tokens, run.record("train", out)
@@ -82,7 +81,7 @@ def predict(
     kind = Path(out).suffix.lower() if out else None
     if kind not in (None, ".csv", ".html"):
         raise L1scopeError(f"{out}: predictions are written as .csv or .html. Change the ending.")
-    with output_file(Path(out), model, texts, options.get("metadata")) if out else nullcontext():
+    with output_file(out, model, texts, options.get("metadata")):
         loaded = model if isinstance(model, Model) else load_model(model)
         predictions = loaded.predict(texts, **options)
         if out and kind == ".csv":

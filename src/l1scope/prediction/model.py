@@ -52,7 +52,7 @@ class Model:
         )
 
     def save(self, path: str | Path) -> None:
-        with output_file(Path(path)):
+        with output_file(path):
             write_model(self.card, self.fitted, Path(path))
 
     def predict(self, texts: Any, **options: Unpack[PredictOptions]) -> "Predictions":
@@ -146,6 +146,8 @@ class Predictions:
         With the baseline and the other features' sum, a label's rows add up to its score. That is
         exact where `model.fitted.is_linear`. With `top=None` every feature is listed.
         """
+        if labels < 1 or (top or 0) < 0:
+            raise L1scopeError("Give explain 1 or more for labels, and 0 or more for top.")
         tables = [pl.DataFrame(schema={"id": str, **SCHEMA})]
         for row in self.table["predicted"].is_not_null().arg_true():
             likeliest = dict(list(self.ranking(row).items())[:labels])
@@ -166,13 +168,12 @@ def words_in(tokens: Tokens) -> np.ndarray:
 
 
 def _unreadable(corpus: Corpus) -> Iterator[str]:
+    """Why each text cannot be judged, or "" if nothing is wrong with it so far."""
     texts, own = corpus.texts, language_name(corpus.language)
     for text, other in zip(texts, foreign_languages(texts, corpus.language), strict=True):
         if not text.strip():
             yield "empty text"
+        elif other:
+            yield f"in another language: it looks like {language_name(other)}, not {own}"
         else:
-            yield (
-                f"in another language: it looks like {language_name(other)}, not {own}"
-                if other
-                else ""
-            )
+            yield ""
