@@ -17,7 +17,7 @@ def problem(texts, width, label_count, density=0.2, scale=1.0):
     ("texts", "width", "label_count", "C", "scale"),
     [
         (200, 30, 2, 1, 1),
-        (200, 30, 9, 1, 1),
+        (200, 30, 19, 1, 1),
         (60, 900, 5, 1, 1),
         (9001, 10, 2, 1, 1),
         (200, 8, 3, 100, 1),

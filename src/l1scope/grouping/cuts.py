@@ -113,7 +113,7 @@ def _score_split(
         weights, intercepts = fit_logistic(
             train, known, target_count, start=latest.get(setting), tolerance=tolerance
         )
-        latest[setting] = train @ weights + intercepts
+        latest[setting] = train @ weights.astype(np.float32) + intercepts.astype(np.float32)
         correct = ((test @ weights + intercepts).argmax(axis=1) == truth).sum()
         points[setting].append((groups, len(weights), correct))
 

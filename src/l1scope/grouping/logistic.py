@@ -2,19 +2,23 @@
 
 Each label minimises ½|w|² + C Σ log(1 + exp(-y w·x)), where x ends in a constant 1, so that the
 intercept is regularised too. The method is coordinate descent in the dual, which has one unknown
-per text, so a fit can start from one on other columns. A pass over the texts serves four labels.
+per text, so a fit can start from one on other columns. A pass over the texts serves 16 labels.
 """
 
 import numpy as np
 from numba import njit
 from scipy.sparse import csr_array
 
-LANES = 4
+from l1scope.lanes import LINE_BYTES, gather, scatter, zero_lines
+
+LANES = LINE_BYTES // np.float32().nbytes
 MOST_PASSES = 300
 # Beyond this many texts, they are visited in runs of neighbours, which memory serves much faster.
-MOST_RUNS = 4096
+MOST_RUNS = 8192
 # With nothing to start from, every text is taken to be well classified, so the weights start small.
 FIRST_MARGIN = 6.0
+# A plain 1 would turn the loop over the lanes to double precision.
+ONE = np.float32(1)
 
 # A sparse matrix as the compiled functions take it: row offsets, columns and values.
 Rows = tuple[np.ndarray, np.ndarray, np.ndarray]
@@ -38,92 +42,122 @@ def fit_logistic(
         # Runs of like texts, as in a corpus sorted by label, would double the number of passes.
         order = np.random.default_rng(0).permutation(len(labels))
         matrix, labels = matrix[order], labels[order]
-        start = None if start is None else start[order]
+        start = None if start is None else start.take(order, axis=0)
     rows = (
-        matrix.indptr.astype(np.uint64),
-        matrix.indices.astype(np.int32, copy=False).view(np.uint32),
-        matrix.data.astype(np.float32, copy=False),
+        matrix.indptr.astype(np.int64),
+        np.ascontiguousarray(matrix.indices, np.int32),
+        np.ascontiguousarray(matrix.data, np.float32),
     )
     weights = np.empty((matrix.shape[1] + 1, label_count))
     for first in range(0, label_count, LANES):
         # Spare lanes repeat the last label, and so cost no further passes.
         lanes = np.arange(first, first + LANES).clip(max=label_count - 1)
-        signs = np.where(labels[:, None] == lanes, 1.0, -1.0)
-        margins = np.full(signs.shape, FIRST_MARGIN)
-        if start is not None:
-            margins = signs * start.take(lanes, axis=1)
-        found, settled = _descend(rows, len(weights), signs, margins, float(C), tolerance)
-        weights[:, lanes] = found if settled else _newton(matrix, signs, C, tolerance)
+        truth, log_odds = labels[:, None] == lanes, zero_lines(len(labels))
+        log_odds[:] = FIRST_MARGIN * (2 * truth - 1) if start is None else start.take(lanes, axis=1)
+        found, own = zero_lines(len(weights)), slice(label_count - first)
+        if not _descend(rows, truth, log_odds, np.float32(C), tolerance, found):
+            found = _newton(matrix, 2.0 * truth[:, own] - 1, C, tolerance)
+        weights[:, lanes[own]] = found[:, own]
     return weights[:-1], weights[-1]
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
 def _descend(
-    rows: Rows, width: int, signs: np.ndarray, margins: np.ndarray, C: float, tolerance: float
-) -> tuple[np.ndarray, bool]:
-    """The weights, and whether they settled.
+    rows: Rows,
+    truth: np.ndarray,
+    log_odds: np.ndarray,
+    C: np.float32,
+    tolerance: float,
+    weights: np.ndarray,
+) -> bool:
+    """Fill `weights`, whose last row is the intercept, and say whether they settled.
 
-    The weights are always the sum of the texts, each times its pull y C / (1 + exp(margin)). They
-    are optimal when each margin assumed is the margin y w·x that they give.
+    The weights are always the sum of the texts, each times C (truth - held). They are optimal when
+    they give each text the `log_odds` assumed for it, and `held` is the chance that those imply.
     """
-    offsets, _, values = rows
-    weights, change = np.zeros((width, LANES)), np.empty(LANES)
-    wrong, norms = np.empty_like(margins), np.ones(len(signs))
-    for text in range(len(signs)):
-        for cell in range(offsets[text], offsets[text + 1]):
-            norms[text] += values[cell] * values[cell]
-        for lane in range(LANES):
-            wrong[text, lane] = 1 / (1 + np.exp(margins[text, lane]))
-            change[lane] = C * signs[text, lane] * wrong[text, lane]
-        _add_row(rows, text, change, weights)
-    order: np.ndarray = np.empty(len(signs), dtype=np.int64)
-    state = 1
+    chances = _logistic(log_odds, zero_lines(len(truth)))
+    held = zero_lines(len(truth))
+    held[:] = chances
+    curvature = _add_texts(*rows, truth, held, C, weights)
+    order, state = np.empty(len(truth), dtype=np.int64), 1
     for _ in range(MOST_PASSES):
-        state, error = _reorder(order, state), 0.0
-        for text in order:
-            scores = _scores(rows, text, weights)
-            for lane in range(LANES):
-                gap = signs[text, lane] * scores[lane] - margins[text, lane]
-                before = wrong[text, lane]
-                error += gap * gap
-                # Newton's step. Up to a length of 1 it cannot overshoot by enough to do harm.
-                step = gap / (1 + C * norms[text] * before * (1 - before))
-                margins[text, lane] += min(max(step, -1.0), 1.0)
-                wrong[text, lane] = 1 / (1 + np.exp(margins[text, lane]))
-                change[lane] = C * signs[text, lane] * (wrong[text, lane] - before)
-            _add_row(rows, text, change, weights)
-        if error <= tolerance**2 * signs.size:
-            return weights, True
-    return weights, False
+        state = _reorder(order, state)
+        error = _visit(*rows, order, curvature, C, chances, log_odds, held, weights)
+        if error <= tolerance**2 * truth.size:
+            return True
+        _logistic(log_odds, chances)
+    return False
 
 
-@njit(inline="always")
-def _scores(rows: Rows, text: int, weights: np.ndarray) -> tuple[float, float, float, float]:
-    """A text's score in each lane. The lanes are spelled out so that they stay in registers."""
-    offsets, columns, values = rows
-    a, b, c, d = weights[-1, 0], weights[-1, 1], weights[-1, 2], weights[-1, 3]
-    for cell in range(offsets[text], offsets[text + 1]):
-        column, value = columns[cell], values[cell]
-        a += value * weights[column, 0]
-        b += value * weights[column, 1]
-        c += value * weights[column, 2]
-        d += value * weights[column, 3]
-    return a, b, c, d
+@np.errstate(over="ignore")
+def _logistic(log_odds: np.ndarray, out: np.ndarray) -> np.ndarray:
+    """SciPy's `expit`, by steps that NumPy runs on many numbers at once."""
+    np.exp(np.negative(log_odds, out=out), out=out)
+    out += 1
+    return np.divide(1, out, out=out)
 
 
-@njit(inline="always")
-def _add_row(rows: Rows, text: int, times: np.ndarray, weights: np.ndarray) -> None:
-    offsets, columns, values = rows
-    in_registers = times[0], times[1], times[2], times[3]
-    for cell in range(offsets[text], offsets[text + 1]):
-        column, value = columns[cell], values[cell]
-        for lane in range(LANES):
-            weights[column, lane] += value * in_registers[lane]
-    for lane in range(LANES):
-        weights[-1, lane] += times[lane]
+@njit(cache=True, nogil=True)
+def _add_texts(
+    offsets: np.ndarray,
+    columns: np.ndarray,
+    values: np.ndarray,
+    truth: np.ndarray,
+    held: np.ndarray,
+    C: np.float32,
+    weights: np.ndarray,
+) -> np.ndarray:
+    """Sum the texts into the first weights, and give C times the squared norm of each."""
+    curvature, line = np.full(len(truth), C), np.empty_like(weights[-1])
+    for text in range(len(truth)):
+        for cell in range(offsets[text], offsets[text + 1]):
+            curvature[text] += C * values[cell] * values[cell]
+        for lane in range(len(line)):
+            line[lane] = C * (truth[text, lane] - held[text, lane])
+            weights[-1, lane] += line[lane]
+        scatter(weights, columns, values, offsets[text], offsets[text + 1], line)
+    return curvature
 
 
-@njit(inline="always")
+@njit(cache=True, nogil=True, error_model="numpy")
+def _visit(
+    offsets: np.ndarray,
+    columns: np.ndarray,
+    values: np.ndarray,
+    order: np.ndarray,
+    curvature: np.ndarray,
+    C: np.float32,
+    chances: np.ndarray,
+    log_odds: np.ndarray,
+    held: np.ndarray,
+    weights: np.ndarray,
+) -> float:
+    """Take Newton's step for each text, and give the sum of the squared gaps that were met.
+
+    The step follows the logistic curve's tangent at `chances`, so no `exp` holds up the loop.
+    """
+    intercept = weights[-1]
+    line, errors = np.empty_like(intercept), np.zeros_like(intercept)
+    for text in order:
+        for lane in range(len(line)):
+            line[lane] = intercept[lane]
+        gather(weights, columns, values, offsets[text], offsets[text + 1], line)
+        bend = curvature[text]
+        for lane in range(len(line)):
+            chance, before = chances[text, lane], held[text, lane]
+            slope = chance * (ONE - chance)
+            gap = line[lane] + (bend * (before - chance) - log_odds[text, lane])
+            errors[lane] += gap * gap
+            # Up to a length of 1, the tangent stays between 0 and 1.
+            step = min(max(gap / (ONE + bend * slope), -ONE), ONE)
+            log_odds[text, lane] += step
+            held[text, lane] = after = chance + slope * step
+            line[lane] = change = C * (before - after)
+            intercept[lane] += change
+        scatter(weights, columns, values, offsets[text], offsets[text + 1], line)
+    return errors.sum()
+
+
+@njit(cache=True, nogil=True)
 def _reorder(order: np.ndarray, state: int) -> int:
     """Fill in the texts by shuffled runs. The generator is Lehmer's, so that every fit is alike."""
     length, filled = 1 + len(order) // MOST_RUNS, 0
