@@ -3,7 +3,7 @@ from itertools import combinations, product
 import numpy as np
 import pytest
 import statsmodels.api as sm
-from scipy.stats import false_discovery_control, hypergeom, norm
+from scipy.stats import false_discovery_control, hypergeom, norm, t
 
 from l1scope.contrasts.overuse import benjamini_hochberg
 from l1scope.contrasts.ratios import rate_ratios
@@ -66,9 +66,11 @@ def test_ratios_and_their_errors_agree_with_statsmodels():
         model = sm.GLM(uses, terms, sm.families.Poisson(), exposure=chances.astype(float))
         fit = model.fit(cov_type="cluster", cov_kwds={"groups": writer, "use_correction": False})
         assert found.ratio[0, own] == pytest.approx(np.exp(fit.params[0]), rel=1e-6)
-        assert found.log_error[0, own] == pytest.approx(fit.bse[0], rel=1e-5)
-        low, high = np.exp(fit.conf_int()[0])
-        assert 0.9 * low < found.low[0, own] < low < high < found.high[0, own] < 1.1 * high
+        scores = model.score_obs(fit.params) @ fit.normalized_cov_params[0]
+        influence = np.bincount(writer, scores)
+        freedom = 2 * (influence**2).sum() ** 2 / (influence**4).sum()
+        bounds = np.exp(t.interval(0.95, freedom, fit.params[0], fit.bse[0]))
+        assert [found.low[0, own], found.high[0, own]] == pytest.approx(bounds, rel=1e-4)
 
 
 def test_intervals_cover_the_true_ratio_though_writers_differ():

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import polars as pl
@@ -33,9 +34,17 @@ class Comparison:
     cell: np.ndarray
     topic: np.ndarray | None
 
-    @property
+    @cached_property
     def writer_label(self) -> np.ndarray:
         return value_per_group(self.label, self.writer)
+
+    @cached_property
+    def label_topics(self) -> tuple[csr_array, csr_array] | None:
+        """What sums parts into pairs of label and topic, and what sums those pairs into labels."""
+        if self.topic is None:
+            return None
+        pairs, pair_of = np.unique(self.topic * len(self.labels) + self.label, return_inverse=True)
+        return summing(pair_of).T.tocsr(), summing(pairs % len(self.labels)).T.tocsr()
 
 
 def comparisons(

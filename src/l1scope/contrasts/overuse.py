@@ -5,13 +5,14 @@ from functools import partial
 
 import numpy as np
 import polars as pl
+from numba import njit
 from scipy.sparse import csr_array
 
 from l1scope.contrasts.comparison import Comparison
 from l1scope.contrasts.ratios import rate_ratios
 from l1scope.contrasts.results import FALSE_DISCOVERY_RATE
 from l1scope.contrasts.tails import upper_tails
-from l1scope.contrasts.usage import Usage, summing
+from l1scope.contrasts.usage import Usage
 from l1scope.workers import Workers
 
 # The numbers in a dense block of features by parts.
@@ -45,6 +46,16 @@ def _view_rows(job: tuple[Usage, Comparison]) -> pl.DataFrame:
         _statistics(uses[block], chances[usage.chance_of[block]].toarray(), pool, usage.scale)
         for block in (slice(start, start + step) for start in range(0, len(usage.names), step))
     ]
+    columns = {
+        name: np.concatenate([block[name] for block in blocks]).ravel() for name in blocks[0]
+    }
+    statistics = pl.DataFrame(columns, nan_to_null=True).with_columns(
+        pl.col("topics").cast(pl.Int64),
+        direction=pl.when(pl.coalesce("ratio", "raw_ratio") > 1)
+        .then(pl.lit("over"))
+        .otherwise(pl.lit("under")),
+        note=pl.when(pl.col("ratio").is_null()).then(pl.lit("not estimable")),
+    )
     features = pl.DataFrame(
         {
             "view": usage.view.name,
@@ -56,22 +67,29 @@ def _view_rows(job: tuple[Usage, Comparison]) -> pl.DataFrame:
     rows = features.join(
         pl.DataFrame({"label": pool.labels}), how="cross", maintain_order="left_right"
     )
-    return rows.hstack(pl.concat(blocks)).filter(pl.col("label").is_in(pool.tested))
+    return rows.hstack(statistics).filter(pl.col("label").is_in(pool.tested))
 
 
-def _statistics(uses: csr_array, chances: np.ndarray, pool: Comparison, scale: int) -> pl.DataFrame:
-    """A row per feature and label of the pool, for one block of features."""
+def _statistics(
+    uses: csr_array, chances: np.ndarray, pool: Comparison, scale: int
+) -> dict[str, np.ndarray]:
+    """The table's numbers for a block of features: a row per feature and a column per label."""
     dense = uses.toarray()
     ratios_within = partial(rate_ratios, dense, chances, pool.writer, pool.label)
-    adjusted, raw = ratios_within(pool.cell), ratios_within(np.zeros_like(pool.cell))
+    adjusted = ratios_within(pool.cell)
+    raw = ratios_within(np.zeros_like(pool.cell)) if pool.cell.any() else adjusted
     # The test is one-sided in the ratio's direction, and doubled: the two cannot disagree.
     signs = np.nan_to_num(np.sign(adjusted.ratio - 1)) * np.isin(pool.labels, pool.tested)
-    tails = upper_tails(_scores(dense, chances, pool), pool.writer_label, pool.strata, signs)
+    scores = _scores(dense, chances, pool.writer, pool.cell)
+    tails = upper_tails(scores, pool.writer_label, pool.strata, signs)
 
-    by_label = summing(pool.label).T.astype(np.float64)
-    used, had = dense @ by_label, chances @ by_label
+    used, had, writers, top, dp = _dispersion(dense, chances, pool.writer, pool.writer_label)
+    topics = np.full(used.shape, np.nan)
+    if pool.label_topics:
+        into_pairs, into_labels = pool.label_topics
+        topics = ((uses @ into_pairs).sign() @ into_labels).toarray()
     with np.errstate(invalid="ignore"):
-        columns = {
+        return {
             "ratio": adjusted.ratio,
             "p": np.minimum(2 * tails, 1),
             "ratio_low": adjusted.low,
@@ -83,63 +101,68 @@ def _statistics(uses: csr_array, chances: np.ndarray, pool: Comparison, scale: i
             "other_count": _others(used).astype(np.int64),
             "rate": scale * used / had,
             "other_rate": scale * _others(used) / _others(had),
-            **_dispersion(uses, chances, used, had, pool),
+            "writers": writers,
+            "label_writers": np.broadcast_to(np.bincount(pool.writer_label), used.shape),
+            "other_writers": _others(writers),
+            "topics": topics,
+            "top_writer_share": np.where(used > 0, top, np.nan),
+            "dp": np.where(used > 0, dp, np.nan),
         }
-    table = pl.DataFrame({name: x.ravel() for name, x in columns.items()}, nan_to_null=True)
-    return table.with_columns(
-        pl.col("topics").cast(pl.Int64),
-        direction=pl.when(pl.coalesce("ratio", "raw_ratio") > 1)
-        .then(pl.lit("over"))
-        .otherwise(pl.lit("under")),
-        note=pl.when(pl.col("ratio").is_null()).then(pl.lit("not estimable")),
-    )
 
 
 def _others(by_label: np.ndarray) -> np.ndarray:
     return by_label.sum(axis=1, keepdims=True) - by_label
 
 
-def _scores(uses: np.ndarray, chances: np.ndarray, pool: Comparison) -> np.ndarray:
+@njit(cache=True, nogil=True, error_model="numpy")
+def _scores(
+    uses: np.ndarray, chances: np.ndarray, writer: np.ndarray, cell: np.ndarray
+) -> np.ndarray:
     """Each writer's uses beyond what their topics and levels lead one to expect. Blind to labels.
 
     Dividing by the root of the opportunities lets long and short texts vary alike. A writer who
     had no opportunity gets NaN.
     """
-    by_cell, by_writer = (summing(of).T.astype(np.float64) for of in (pool.cell, pool.writer))
-    rates = uses @ by_cell / np.maximum(chances @ by_cell, 1)
-    with np.errstate(invalid="ignore"):
-        scores = (uses - chances * rates[:, pool.cell]) @ by_writer / np.sqrt(chances @ by_writer)
-    return np.ascontiguousarray(scores)
+    writers, cells = writer.max() + 1, cell.max() + 1
+    scores = np.empty((len(uses), writers))
+    for feature in range(len(uses)):
+        used, had = uses[feature], chances[feature]
+        rates = _sums(used, cell, cells) / np.maximum(_sums(had, cell, cells), 1)
+        surplus = _sums(used - had * rates[cell], writer, writers)
+        scores[feature] = surplus / np.sqrt(_sums(had, writer, writers))
+    return scores
 
 
+@njit(cache=True, nogil=True)
 def _dispersion(
-    uses: csr_array, chances: np.ndarray, used: np.ndarray, had: np.ndarray, pool: Comparison
-) -> dict[str, np.ndarray]:
-    """How a label's uses spread over its writers and topics.
+    uses: np.ndarray, chances: np.ndarray, writer: np.ndarray, label: np.ndarray
+) -> tuple[np.ndarray, ...]:
+    """Each label's uses, opportunities and users, its top user's share, and DP over its writers.
 
     DP (Gries 2008) is half the summed gaps between the writers' shares of the uses and of the
     opportunities. That equals the sum of the positive gaps, which only users can have.
     """
-    by_writer = summing(pool.writer).T
-    users = (uses @ by_writer).tocoo()
-    place = users.row, pool.writer_label[users.col]
-    share = users.data / used[place]
-    due = (chances @ by_writer)[users.row, users.col] / had[place]
-    writers, top, dp = np.zeros(used.shape, np.int64), np.zeros(used.shape), np.zeros(used.shape)
-    np.add.at(writers, place, 1)
-    np.maximum.at(top, place, share)
-    np.add.at(dp, place, np.maximum(share - due, 0))
+    shape = len(uses), label.max() + 1
+    used, had, top, dp = np.zeros(shape), np.zeros(shape), np.zeros(shape), np.zeros(shape)
+    users = np.zeros(shape, np.int64)
+    for feature in range(len(uses)):
+        own_uses = _sums(uses[feature], writer, len(label))
+        own_chances = _sums(chances[feature], writer, len(label))
+        used[feature] = _sums(own_uses, label, shape[1])
+        had[feature] = _sums(own_chances, label, shape[1])
+        for user in np.flatnonzero(own_uses):
+            place = feature, label[user]
+            share = own_uses[user] / used[place]
+            users[place] += 1
+            top[place] = max(top[place], share)
+            dp[place] += max(share - own_chances[user] / had[place], 0)
+    return used, had, users, top, dp
 
-    topics = np.full(used.shape, np.nan)
-    if pool.topic is not None:
-        pairs, pair_of = np.unique(pool.topic * used.shape[1] + pool.label, return_inverse=True)
-        seen = (uses @ summing(pair_of).T).sign()
-        topics = (seen @ summing(pairs % used.shape[1]).T).toarray()
-    return {
-        "writers": writers,
-        "label_writers": np.broadcast_to(np.bincount(pool.writer_label), used.shape),
-        "other_writers": _others(writers),
-        "topics": topics,
-        "top_writer_share": np.where(used > 0, top, np.nan),
-        "dp": np.where(used > 0, dp, np.nan),
-    }
+
+@njit(cache=True, nogil=True)
+def _sums(values: np.ndarray, group_of: np.ndarray, groups: int) -> np.ndarray:
+    """`np.bincount`, without the passes that it spends on checks."""
+    sums = np.zeros(groups)
+    for place in range(len(values)):
+        sums[group_of[place]] += values[place]
+    return sums

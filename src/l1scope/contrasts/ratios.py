@@ -19,7 +19,6 @@ class Ratios(NamedTuple):
     ratio: np.ndarray
     low: np.ndarray
     high: np.ndarray
-    log_error: np.ndarray
 
 
 @np.errstate(divide="ignore", invalid="ignore")
@@ -29,7 +28,7 @@ def rate_ratios(
     """Each label's rate over that of all the others, with a 95% interval.
 
     `uses` and `chances` have a row per feature. Their columns are described by `writer` (in runs),
-    `label` and `cell`.
+    `label` (one for each writer) and `cell`.
     """
     used, had, users = _tabulate(
         uses, chances, writer, label, cell, label.max() + 1, cell.max() + 1
@@ -59,7 +58,7 @@ def rate_ratios(
     ratio[never], low[never], high[never] = 0, 0, _bound(odds[never], users[never])
     ratio[only], low[only], high[only] = np.inf, 1 / _bound(1 / odds[only], users[only]), np.inf
     ratio[total == 0] = np.nan
-    return Ratios(ratio, low, high, error)
+    return Ratios(ratio, low, high)
 
 
 def _bound(odds: np.ndarray, users: np.ndarray) -> np.ndarray:
@@ -145,17 +144,30 @@ def _influence(
 ) -> tuple[np.ndarray, np.ndarray]:
     """The sums of the squares and of the fourth powers of the writers' weighted residuals."""
     squares, fourths = np.zeros(ratio.shape), np.zeros(ratio.shape)
+    residuals = np.zeros(ratio.shape[1])
     for feature in range(len(uses)):
-        for own in range(ratio.shape[1]):
-            shares, rates = share[feature, own], other_rate[feature, own]
-            residual = second = fourth = 0.0
-            for part in range(len(writer)):
-                if shares[cell[part]]:
-                    inside = label[part] == own
-                    rate = rates[cell[part]] * (ratio[feature, own] if inside else 1.0)
-                    surplus = uses[feature, part] - chances[feature, part] * rate
-                    residual += (inside - shares[cell[part]]) * surplus
-                if part + 1 == len(writer) or writer[part + 1] != writer[part]:
-                    second, fourth, residual = second + residual**2, fourth + residual**4, 0.0
-            squares[feature, own], fourths[feature, own] = second, fourth
+        # Cells by labels, so that the loops over the labels run on several at once.
+        shares, rates = share[feature].T.copy(), other_rate[feature].T.copy()
+        second, fourth, inside = squares[feature], fourths[feature], 0.0
+        for part in range(len(writer)):
+            used, had, own, at = (
+                uses[feature, part],
+                chances[feature, part],
+                label[part],
+                cell[part],
+            )
+            if had:
+                for other in range(len(residuals)):
+                    residuals[other] -= shares[at, other] * (used - had * rates[at, other])
+            if shares[at, own]:
+                inside += (1 - shares[at, own]) * (
+                    used - had * rates[at, own] * ratio[feature, own]
+                )
+            if part + 1 == len(writer) or writer[part + 1] != writer[part]:
+                residuals[own], inside = inside, 0.0
+                for other in range(len(residuals)):
+                    square = residuals[other] * residuals[other]
+                    second[other] += square
+                    fourth[other] += square * square
+                    residuals[other] = 0
     return squares, fourths

@@ -18,6 +18,10 @@ BINS = 16
 # The largest tilt, times the largest score, at which the exact K cannot overflow.
 STEEPEST = 600 / EXACT_UP_TO
 
+# Each bin's mean score and its writers, where each stratum's bins start, and what the means leave
+# out of each stratum's sum of squares.
+Bins = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]
+
 
 @njit(cache=True, nogil=True)
 def upper_tails(
@@ -34,7 +38,8 @@ def upper_tails(
         centred, offsets, drawn, totals, variances = _moments(
             scores[feature], labels, strata, signs.shape[1]
         )
-        correction = _step(centred, offsets) / 2
+        correction, widest = _step(centred, offsets) / 2, np.abs(centred).max()
+        bins = _binned(centred, offsets, widest)
         for label in range(signs.shape[1]):
             sign, variance = signs[feature, label], variances[label]
             total = sign * totals[label] - correction
@@ -43,7 +48,9 @@ def upper_tails(
             elif total < NORMAL_WITHIN * math.sqrt(variance):
                 tail = _normal_tail(total / math.sqrt(variance))
             else:
-                tail = _saddlepoint(centred, sign, offsets, drawn[label], total, variance)
+                tail = _saddlepoint(
+                    centred, offsets, bins, drawn[label], sign, total, variance, STEEPEST / widest
+                )
             tails[feature, label] = tail
     return tails
 
@@ -100,21 +107,18 @@ def _normal_tail(z: float) -> float:
 @njit(cache=True, nogil=True)
 def _saddlepoint(
     scores: np.ndarray,
-    sign: float,
     offsets: np.ndarray,
+    bins: Bins,
     drawn: np.ndarray,
+    sign: float,
     total: float,
     variance: float,
+    steepest: float,
 ) -> float:
     """Find the tilt at which K' is the total, by Newton's method within a bracket."""
-    widest = 0.0
-    for score in scores:
-        widest = max(widest, abs(score))
-    bins, remainder = _binned(scores, offsets, drawn, widest)
-    steepest = STEEPEST / widest
     low, high, tilt = 0.0, math.inf, min(total / variance, steepest)
     for _ in range(60):
-        k0, k1, k2 = _independent_cumulants(bins, remainder, sign * tilt)
+        k0, k1, k2 = _independent_cumulants(bins, offsets, drawn, sign * tilt)
         e0, e1, e2 = _exact_cumulants(scores, offsets, drawn, sign * tilt)
         k0, k1, k2 = k0 + e0, sign * (k1 + e1), k2 + e2
         # Chernoff's bound holds at any tilt, and is the exact tail of the most extreme total.
@@ -167,44 +171,46 @@ def _exact_cumulants(
 
 
 @njit(cache=True, nogil=True)
-def _binned(
-    scores: np.ndarray, offsets: np.ndarray, drawn: np.ndarray, widest: float
-) -> tuple[np.ndarray, float]:
-    """The other strata as rows of (score, writers, chance to be drawn), and the variance lost."""
-    bins, filled, remainder = np.empty((len(scores), 3)), 0, 0.0
-    for stratum in range(len(drawn)):
+def _binned(scores: np.ndarray, offsets: np.ndarray, widest: float) -> Bins:
+    """The bins of the strata that are too large for K to be exact whatever the label."""
+    means, sizes, filled = np.empty(len(scores)), np.empty(len(scores)), 0
+    starts, remainders = np.zeros(len(offsets), np.int64), np.zeros(len(offsets) - 1)
+    for stratum in range(len(remainders)):
         size = offsets[stratum + 1] - offsets[stratum]
-        if min(drawn[stratum], size - drawn[stratum]) <= EXACT_UP_TO:
-            continue
-        sums, writers, squares = np.zeros(2 * BINS + 1), np.zeros(2 * BINS + 1), 0.0
-        for writer in range(offsets[stratum], offsets[stratum + 1]):
-            score = scores[writer]
-            slot = int(BINS + 0.5 + math.copysign(BINS * math.sqrt(abs(score) / widest), score))
-            sums[slot] += score
-            writers[slot] += 1
-            squares += score * score * size / (size - 1)
-        chance = drawn[stratum] / size
-        for slot in range(len(sums)):
-            if writers[slot]:
-                mean = sums[slot] / writers[slot]
-                bins[filled, 0], bins[filled, 1], bins[filled, 2] = mean, writers[slot], chance
-                squares -= mean * sums[slot]
+        if size > 2 * EXACT_UP_TO and widest:
+            sums, writers, squares = np.zeros(2 * BINS + 1), np.zeros(2 * BINS + 1), 0.0
+            for score in scores[offsets[stratum] : offsets[stratum + 1]]:
+                slot = int(BINS + 0.5 + math.copysign(BINS * math.sqrt(abs(score) / widest), score))
+                sums[slot] += score
+                writers[slot] += 1
+                squares += score * score
+            remainders[stratum] = squares * size / (size - 1)
+            for kept in np.flatnonzero(writers):
+                means[filled], sizes[filled] = sums[kept] / writers[kept], writers[kept]
+                remainders[stratum] -= means[filled] * sums[kept]
                 filled += 1
-        remainder += squares * chance * (1 - chance)
-    return bins[:filled], remainder
+        starts[stratum + 1] = filled
+    return means, sizes, starts, remainders
 
 
 @njit(cache=True, nogil=True)
 def _independent_cumulants(
-    bins: np.ndarray, remainder: float, tilt: float
+    bins: Bins, offsets: np.ndarray, drawn: np.ndarray, tilt: float
 ) -> tuple[float, float, float]:
-    """K, K' and K'' for independent draws from the bins, plus normal noise of that variance."""
-    k0, k1, k2 = remainder * tilt * tilt / 2, remainder * tilt, remainder
-    for row in range(len(bins)):
-        score, writers, chance = bins[row, 0], bins[row, 1], bins[row, 2]
-        weight = chance * math.exp(tilt * score)
-        tilted = weight / (1 - chance + weight)
-        k0 += writers * math.log(1 - chance + weight)
-        k1 += writers * score * tilted
-        k2 += writers * score * score * tilted * (1 - tilted)
-    return k0, k1, k2
+    """K, K' and K'' in the other strata: independent draws from the bins, plus normal noise."""
+    means, sizes, starts, remainders = bins
+    k0 = k1 = k2 = noise = 0.0
+    for stratum in range(len(drawn)):
+        size = offsets[stratum + 1] - offsets[stratum]
+        if min(drawn[stratum], size - drawn[stratum]) <= EXACT_UP_TO:
+            continue
+        chance = drawn[stratum] / size
+        noise += remainders[stratum] * chance * (1 - chance)
+        for row in range(starts[stratum], starts[stratum + 1]):
+            score, writers = means[row], sizes[row]
+            weight = chance * math.exp(tilt * score)
+            tilted = weight / (1 - chance + weight)
+            k0 += writers * math.log(1 - chance + weight)
+            k1 += writers * score * tilted
+            k2 += writers * score * score * tilted * (1 - tilted)
+    return k0 + noise * tilt * tilt / 2, k1 + noise * tilt, k2 + noise
