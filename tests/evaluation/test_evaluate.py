@@ -176,12 +176,18 @@ def test_past_the_size_limit_the_primal_path_takes_over_and_is_recorded(monkeypa
     assert (dual.predictions["predicted"] == primal.predictions["predicted"]).mean() > 0.9
 
 
-def test_fitting_inner_folds_apart_to_save_memory_changes_nothing(monkeypatch):
-    monkeypatch.setattr(capacity, "MOST_DUAL_TEXTS", 50)
-    together = evaluated(folds=3).predictions
-    monkeypatch.setattr("l1scope.models.members.MOST_WEIGHTS", 0)
-    apart = evaluated(folds=3).predictions
-    np.testing.assert_allclose(probabilities(apart), probabilities(together), atol=1e-3)
+def test_each_fold_gets_the_solver_that_its_own_size_calls_for(monkeypatch):
+    dual = evaluated().predictions
+    tested = dual.select(pl.len().over("fold")).to_series().to_numpy()
+    small = tested == tested.max()
+    assert not small.all()
+    monkeypatch.setattr(capacity, "MOST_DUAL_TEXTS", 0)
+    primal = evaluated().predictions
+    monkeypatch.setattr(capacity, "MOST_DUAL_TEXTS", len(dual) - tested.max())
+    mixed = evaluated()
+    assert mixed.scores["solver"][0] == "dual and primal"
+    expected = np.where(small[:, None], probabilities(dual), probabilities(primal))
+    np.testing.assert_allclose(probabilities(mixed.predictions), expected, atol=1e-5)
 
 
 def test_a_run_that_cannot_fit_says_so_before_it_starts():

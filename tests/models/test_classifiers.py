@@ -1,21 +1,25 @@
 import numpy as np
 import pytest
 from builders import generated_corpus
+from scipy.sparse import csr_array
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.feature_extraction.text import TfidfTransformer
-from sklearn.linear_model import Ridge
+from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.svm import LinearSVC
 from statsmodels.discrete.conditional_models import ConditionalLogit
 
 from l1scope.features.counts import count
 from l1scope.features.encoding import encode
 from l1scope.features.registry import find_view
+from l1scope.models import primal_scores
 from l1scope.models.combiners import COMBINERS, fit_combiner
-from l1scope.models.descent import fit_ridges, fit_svms
+from l1scope.models.descent import UNTIL_SETTLED, Block, Objective, descend
 from l1scope.models.encoders import fit_log_entropy, fit_presence, fit_tfidf
-from l1scope.models.members import side_by_side, signs_of
-from l1scope.models.primal import SharedFeatures
+from l1scope.models.members import side_by_side
+from l1scope.models.presence import presence_vectors
 from l1scope.models.softmax import fit_softmax
+from l1scope.models.trials import Training, signs_of
+from l1scope.workers import Workers
 
 CORPUS = generated_corpus(writers=60)
 LABELS, TRAIN = CORPUS.codes("label"), np.arange(90)
@@ -33,20 +37,49 @@ def member_scores(labels=3, texts=300):
 
 @pytest.mark.parametrize("C", [0.01, 1.0, 100.0])
 def test_svms_match_liblinear_and_see_only_their_own_rows(C):
-    weights, intercepts = fit_svms(PRESENCE, np.tile(SIGNS, 7), TRAIN, C)
+    svm = Objective(0.5 / C, hinge=True, lift=np.full(len(LABELS), 0.5))
+    found = list(descend([Block.of(PRESENCE)], np.tile(SIGNS, 7), TRAIN, svm))
     stock = LinearSVC(C=C, tol=1e-8, max_iter=100_000).fit(PRESENCE[TRAIN], LABELS[TRAIN])
-    expected = np.tile(stock.decision_function(PRESENCE), 7)
-    np.testing.assert_allclose(PRESENCE @ weights + intercepts, expected, atol=0.02)
+    weights, scores = np.hstack([s.weights for s in found]), np.hstack([s.scores for s in found])
+    np.testing.assert_allclose(scores, np.tile(stock.decision_function(PRESENCE), 7), atol=0.02)
+    intercepts = np.hstack([one.dual.sum(axis=0) for one in found])
+    np.testing.assert_allclose(PRESENCE @ weights + intercepts, scores, atol=1e-4)
 
 
-def test_primal_ridge_is_the_exact_one_and_needs_no_column_for_a_feature_of_one_text():
-    with_constant = np.column_stack([PRESENCE.toarray(), np.ones(len(LABELS))])
-    exact = Ridge(0.1, fit_intercept=False).fit(with_constant[TRAIN], SIGNS[TRAIN])
-    shared = SharedFeatures.of(COUNTS)
-    assert shared.matrix.shape[1] < PRESENCE.shape[1]
-    weights, intercepts = fit_ridges(shared.matrix, SIGNS, TRAIN, 0.1, private=shared.private)
-    scores = shared.matrix @ weights + intercepts
-    np.testing.assert_allclose(scores[90:], exact.predict(with_constant[90:]), atol=0.01)
+@pytest.mark.parametrize("shard", [2000, 10**6])
+def test_presence_vectors_keep_every_similarity_and_no_feature_of_one_text(shard, monkeypatch):
+    monkeypatch.setattr("l1scope.tokens.SHARD_CHARACTERS", shard)
+    tokens = CORPUS.tokens.take(np.arange(len(LABELS)))
+    vectors = presence_vectors(find_view("words-1-2"), tokens, Workers())
+    block = vectors.block
+    values = np.repeat(block.scales, np.diff(block.offsets))
+    rows = csr_array((values, block.columns, block.offsets), shape=(len(LABELS), block.width))
+    assert np.bincount(block.columns).min() == 2
+    assert block.width < vectors.features == PRESENCE.shape[1]
+    similarities = (rows @ rows.T).toarray() + np.diag(block.private)
+    np.testing.assert_allclose(similarities, (PRESENCE @ PRESENCE.T).toarray(), atol=1e-5)
+
+
+@pytest.mark.parametrize(("penalty", "settled"), [(0.2, True), (0.2, False), (6.0, False)])
+def test_primal_ridge_nears_the_exact_one_in_each_inner_fold(penalty, settled, monkeypatch):
+    if settled:
+        monkeypatch.setattr(primal_scores, "PASSES", UNTIL_SETTLED)
+    views = find_view("words-1-2"), find_view("characters-6")
+    counts = [count(view, CORPUS.tokens) for view in views]
+    columns = [encode(fit_presence(one), one).toarray() for one in counts]
+    rows = np.hstack(columns)
+    centred = rows - rows[TRAIN].mean(axis=0)
+    blocks = [presence_vectors(view, CORPUS.tokens, Workers()).block for view in views]
+    nested = Training(TRAIN, LABELS, 3, CORPUS.writers, 0).nested(3)
+    scores, fit = primal_scores.fit_ridge(blocks, nested, penalty)
+    for position, own in enumerate(one.rows for one in nested.trainings):
+        mean, unseen = SIGNS[own].mean(axis=0), np.setdiff1d(np.arange(len(LABELS)), own)
+        exact = Ridge(penalty, fit_intercept=False).fit(centred[own], SIGNS[own] - mean)
+        expected = exact.predict(centred[unseen])
+        error = scores[unseen, position] - mean - expected
+        assert error.std() < (0.02 if settled else 0.1) * expected.std()
+    from_dual = rows[90:] @ (rows.T @ fit.dual) + fit.intercepts
+    np.testing.assert_allclose(from_dual, scores[90:, 0], atol=1e-4)
 
 
 def test_tfidf_matches_scikit_learn_on_held_out_texts():
@@ -72,9 +105,16 @@ def test_softmax_fit_is_a_conditional_logit():
     terms = scores.transpose(1, 2, 0)
     chosen, texts = np.eye(3)[truth].ravel(), np.repeat(np.arange(len(truth)), 3)
     expected = ConditionalLogit(chosen, terms.reshape(-1, 3), groups=texts).fit(disp=False).params
-    np.testing.assert_allclose(
-        fit_softmax(terms, np.eye(3)[truth], np.zeros(3), np.zeros(3)), expected, atol=2e-3
-    )
+    fitted = fit_softmax(scores.transpose(2, 0, 1), np.eye(3)[:, truth], np.zeros(3), np.zeros(3))
+    np.testing.assert_allclose(fitted, expected, atol=2e-3)
+
+
+def test_softmax_fit_with_coefficients_of_each_labels_own_is_multinomial_regression():
+    scores, truth = member_scores()
+    stock = LogisticRegression(fit_intercept=False, tol=1e-8).fit(scores[0], truth)
+    terms, uses = np.tile(scores[0].T, (3, 1, 1)), np.arange(9).reshape(3, 3)
+    fitted = fit_softmax(terms, np.eye(3)[:, truth], np.zeros(9), np.ones(9), uses=uses)
+    np.testing.assert_allclose(fitted[uses], stock.coef_, atol=1e-3)
 
 
 def test_the_default_combiner_weighs_members_by_their_worth():

@@ -6,9 +6,8 @@ from functools import partial
 
 import numpy as np
 
-from l1scope.models.capacity import solves_in_dual
 from l1scope.models.combiners import fit_combiner, inner_folds_of
-from l1scope.models.dual_scores import dual_scores
+from l1scope.models.kernel_scores import kernel_scores
 from l1scope.models.refitted_scores import refitted_scores
 from l1scope.models.system import System
 from l1scope.models.trials import Request, Scores, Trial
@@ -53,12 +52,11 @@ def validate(
 def _score_members(
     requests: list[Request], tokens: Tokens, trial: Trial, workers: Workers, step: str
 ) -> dict[Request, list[Scores]]:
-    dual = solves_in_dual(max(len(split.train) for split in trial.splits))
-    closed = list(dict.fromkeys(member for member, _ in requests if member.is_kernel and dual))
-    solved = dual_scores(closed, tokens, trial, workers, step) if closed else {}
-    rest = [request for request in requests if request[0] not in solved]
-    refitted = dict(zip(rest, refitted_scores(rest, tokens, trial, workers, step), strict=True))
-    return {request: solved.get(request[0]) or refitted[request] for request in requests}
+    kernels = [request for request in requests if request[0].is_kernel]
+    solved = kernel_scores(kernels, tokens, trial, workers, step)
+    rest = [request for request in requests if request not in solved]
+    refitted = refitted_scores(rest, tokens, trial, workers, step)
+    return solved | dict(zip(rest, refitted, strict=True))
 
 
 def _combined(

@@ -1,6 +1,6 @@
 """Occurrences reduced to a sparse table of texts by features."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -39,9 +39,22 @@ class Counts:
 
 def count(view: View | Measures, tokens: Tokens, workers: Workers | None = None) -> Counts:
     """Count a view in every text, a shard at a time; in this thread if no workers are given."""
+    return _stack(list(count_shards(view, tokens, workers)))
+
+
+def count_shards(
+    view: View | Measures, tokens: Tokens, workers: Workers | None = None
+) -> Iterator[Counts]:
+    """The counts of each shard in turn, each with columns of its own."""
     view.require(tokens)
     task = partial(_count_shard, view)
-    return _stack(list(workers.map(task, tokens.shards) if workers else map(task, tokens.shards)))
+    return workers.map(task, tokens.shards) if workers else map(task, tokens.shards)
+
+
+def common_columns(features: Sequence[np.ndarray]) -> tuple[list[np.ndarray], np.ndarray]:
+    """Each shard's columns in one numbering, and where among them all each number first stands."""
+    columns, firsts = factorize(np.concatenate(features))
+    return np.split(columns, offsets_of([len(own) for own in features])[1:-1]), firsts
 
 
 def feature_names(view: View, tokens: Tokens, features: np.ndarray) -> list[str]:
@@ -92,15 +105,13 @@ def _tally(
             else:
                 counts[latest[column]] += 1
         indptr[text + 1] = filled
-    return counts[:filled], indices[:filled], indptr
+    return counts[:filled].copy(), indices[:filled].copy(), indptr
 
 
 def _stack(shards: Sequence[Counts]) -> Counts:
     if len(shards) == 1:
         return shards[0]
-    features = np.concatenate([shard.features for shard in shards])
-    columns, firsts = factorize(features)
-    renumbered = np.split(columns, offsets_of([len(shard.features) for shard in shards])[1:-1])
+    renumbered, firsts = common_columns([shard.features for shard in shards])
     indptr = offsets_of(np.concatenate([np.diff(shard.matrix.indptr) for shard in shards]))
     matrix = csr_array(
         (
@@ -118,4 +129,5 @@ def _stack(shards: Sequence[Counts]) -> Counts:
         return None if parts[0] is None else Column.concatenate(parts).take(firsts)
 
     lengths = np.concatenate([shard.lengths for shard in shards])
-    return Counts(matrix, features[firsts], lengths, merged("variable"), merged("variant"))
+    features = np.concatenate([shard.features for shard in shards])[firsts]
+    return Counts(matrix, features, lengths, merged("variable"), merged("variant"))

@@ -8,7 +8,7 @@ from l1scope.errors import L1scopeError
 from l1scope.workers import Workers
 
 # The dual form's time grows with the cube of the texts, and stops paying about here.
-MOST_DUAL_TEXTS = 12_500
+MOST_DUAL_TEXTS = 7000
 # Matrices of texts by texts: the sum of views, and for each job its own, its inverse and a result.
 _MATRICES_PER_JOB = 3
 _USABLE_MEMORY = 0.7

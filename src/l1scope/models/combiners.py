@@ -117,40 +117,50 @@ def _fit_weights(
     scores: np.ndarray, labels: np.ndarray, signed: np.ndarray | bool = False
 ) -> Linear:
     """First a weight per member, then a scale per label on their sum, each with label biases."""
-    members, _, label_count = scores.shape
+    members, texts, label_count = scores.shape
     rarity = np.bincount(labels)[labels] ** -RARE_LABEL_POWER
-    targets = np.eye(label_count)[labels] * (rarity / rarity.mean())[:, None]
-    means = scores.mean(axis=1, dtype=np.float64)
-    centred = (scores - means[:, None]).transpose(1, 2, 0)
-    weights, _ = _with_biases(centred, targets, TOTAL_WEIGHT / members, WEIGHT_STIFFNESS, signed)
-    by_label = (centred @ weights)[:, :, None] * np.eye(label_count)
-    scales, bias = _with_biases(by_label, targets, 1.0, SCALE_STIFFNESS * label_count**2)
-    return Linear(weights[:, None, None] * np.diag(scales), bias - weights @ means * scales)
+    targets = _indicators(labels, label_count) * np.float32(rarity / rarity.mean())
+    # The last term of each label is the 1 that its bias weighs.
+    terms = np.ones((label_count, members + 1, texts), dtype=np.float32)
+    terms[:, :-1] = scores.transpose(2, 0, 1)
+    means = terms[:, :-1].mean(axis=2)
+    terms[:, :-1] -= means[:, :, None]
+    shared, prior = np.tile(np.arange(members), (label_count, 1)), TOTAL_WEIGHT / members
+    weights, _ = _with_biases(terms, shared, targets, prior, WEIGHT_STIFFNESS, signed)
+    terms[:, -2] = weights.astype(np.float32) @ terms[:, :-1]
+    own, stiffness = np.arange(label_count)[:, None], SCALE_STIFFNESS * label_count**2
+    scales, bias = _with_biases(terms[:, -2:], own, targets, 1.0, stiffness)
+    return Linear(weights[:, None, None] * np.diag(scales), bias - means @ weights * scales)
 
 
 def _with_biases(
     terms: np.ndarray,
+    uses: np.ndarray,
     targets: np.ndarray,
     prior: float,
     stiffness: float,
     signed: np.ndarray | bool = False,
 ) -> list[np.ndarray]:
-    """The coefficients of the terms, negative only where `signed`, and a bias per label."""
-    texts, label_count, size = terms.shape
-    biases = np.broadcast_to(np.eye(label_count), (texts, label_count, label_count))
+    """The coefficients that `uses` numbers, negative only where `signed`, and a bias per label."""
+    size, label_count = uses.max() + 1, len(terms)
     fitted = fit_softmax(
-        np.concatenate([terms, biases], axis=2),
+        terms,
         targets,
-        np.append(np.full(size, prior), np.log(targets.mean(axis=0))),
+        np.append(np.full(size, prior), np.log(targets.mean(axis=1))),
         np.repeat([stiffness, _LOOSE], [size, label_count]),
         np.append(np.where(signed, -np.inf, np.zeros(size)), np.full(label_count, -np.inf)),
+        np.column_stack([uses, size + np.arange(label_count)]),
     )
     return np.split(fitted, [size])
 
 
+def _indicators(labels: np.ndarray, label_count: int) -> np.ndarray:
+    return np.arange(label_count)[:, None] == labels
+
+
 def _fit_temperature(scores: np.ndarray, labels: np.ndarray) -> Linear:
     members, _, label_count = scores.shape
-    terms, targets = scores.mean(axis=0)[:, :, None], np.eye(label_count)[labels]
+    terms, targets = scores.mean(axis=0).T[:, None], _indicators(labels, label_count)
     [sharpness] = fit_softmax(terms, targets, np.ones(1), np.full(1, _LOOSE))
     # It stays positive, so that the top label is always the members' own.
     return _weighted(np.full(members, max(sharpness, 0.01) / members), np.zeros(label_count))
@@ -159,12 +169,12 @@ def _fit_temperature(scores: np.ndarray, labels: np.ndarray) -> Linear:
 def _fit_sigmoids(scores: np.ndarray, labels: np.ndarray) -> MeanProbability:
     """Platt scaling of each member's score for each label, with his softened targets."""
     members, texts, label_count = scores.shape
-    fitted, terms = np.empty((2, members, label_count)), np.zeros((texts, 2, 2))
+    fitted, terms = np.empty((2, members, label_count)), np.zeros((2, 2, texts))
     for member, label in np.ndindex(members, label_count):
         own = labels == label
         share = np.where(own, 1 - 1 / (own.sum() + 2), 1 / ((~own).sum() + 2))
-        terms[:, 1, 0], terms[:, 1, 1] = scores[member, :, label], 1
-        targets = np.column_stack([1 - share, share])
+        terms[1, 0], terms[1, 1] = scores[member, :, label], 1
+        targets = np.stack([1 - share, share])
         fitted[:, member, label] = fit_softmax(terms, targets, np.zeros(2), np.full(2, 1e-6))
     return MeanProbability(*fitted)
 

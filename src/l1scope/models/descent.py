@@ -1,140 +1,183 @@
 """Linear SVMs and ridge regression on sparse rows, at a cost that is linear in the corpus.
 
 Dual coordinate descent (Hsieh et al. 2008), which keeps the primal weights and needs no Gram
-matrix. The objective is LIBLINEAR's, with its regularised intercept. Here one pass over the rows
-serves many problems (labels of several folds), and threads do not share a random generator.
+matrix. Here one pass over the rows serves sixteen problems (labels, of one fold or several), and
+threads share no random generator.
 """
 
-from typing import Any
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
-from llvmlite import ir
-from numba import njit, types
-from numba.extending import intrinsic
+from numba import njit
 from scipy.sparse import csr_array
 
-LANES = 16
+from l1scope.features.encoding import with_values
+from l1scope.hashing import offsets_of
+from l1scope.lanes import LINE_BYTES, gather, scatter, zero_lines
+
+LANES = LINE_BYTES // np.float32().itemsize
 TOLERANCE = 1e-2
-# The length of the steps in each pass over the rows.
 UNTIL_SETTLED = np.ones(1000)
-# A few passes with ever shorter steps come as near as accuracy can tell, at a fixed cost per text.
-FEW_PASSES = np.array([1, 0.8, 0.4, 0.15])
 
 
-def fit_svms(
-    matrix: csr_array, signs: np.ndarray, seen: np.ndarray, C: float
-) -> tuple[np.ndarray, np.ndarray]:
-    """The weights and intercept of a squared-hinge SVM for each column of `signs`.
+class Block(NamedTuple):
+    """Some columns of a sparse matrix. A cell is its row's scale, times its value if it has one.
 
-    A sign is 1 or -1, or 0 for a row that the column's fit must not see. Only the rows
-    `seen` are visited, in an order that does not depend on the columns.
+    `norms` is each row's squared length. `private` is the part of it that lies in columns of that
+    row alone, which need not be stored: they add only to the row's similarity to itself.
     """
-    return _fit(matrix, signs, seen, np.zeros(len(signs)), 0.5 / C, UNTIL_SETTLED, hinge=True)
+
+    offsets: np.ndarray
+    columns: np.ndarray
+    values: np.ndarray | None
+    scales: np.ndarray
+    norms: np.ndarray
+    private: np.ndarray
+    width: int
+
+    @classmethod
+    def of(cls, matrix: csr_array) -> "Block":
+        values, (texts, width) = matrix.data.astype(np.float32, copy=False), matrix.shape
+        cells = matrix.indptr.astype(np.int64), matrix.indices.astype(np.int32, copy=False), values
+        norms = with_values(matrix, values**2) @ np.ones(width, np.float32)
+        return cls(*cells, np.ones(texts, np.float32), norms, np.zeros(texts, np.float32), width)
 
 
-def fit_ridges(
-    matrix: csr_array,
-    signs: np.ndarray,
+class Objective(NamedTuple):
+    """The squared loss, one-sided if `hinge`, plus `penalty` times the squared weights.
+
+    The similarity of two rows is their product, plus the `lift` of each. A lift of ½ throughout is
+    LIBLINEAR's regularised intercept, which is then the sum of α. Other lifts can centre the rows.
+    """
+
+    penalty: float
+    hinge: bool
+    lift: np.ndarray
+
+
+@dataclass(frozen=True, eq=False)
+class Solution:
+    """Up to `LANES` problems, a column each. The weights are the rows, each times its `dual` α."""
+
+    weights: np.ndarray
+    dual: np.ndarray
+    scores: np.ndarray
+
+
+def descend(
+    blocks: Sequence[Block],
+    targets: np.ndarray,
     seen: np.ndarray,
-    penalty: float,
+    objective: Objective,
     steps: np.ndarray = UNTIL_SETTLED,
-    private: np.ndarray | None = None,
-) -> tuple[np.ndarray, np.ndarray]:
-    """As `fit_svms`, for ridge regression.
+    *,
+    score_seen: bool = True,
+) -> Iterator[Solution]:
+    """Solve a problem for each column of `targets`, on the blocks side by side, a few at a time.
 
-    `private` is each row's squared norm in features that no other row has, left out of `matrix`.
+    A target is 0 for a row that the problem must not see, and for an SVM else 1 or -1. Only the
+    rows `seen` are visited, in an order that does not depend on the problems. `steps` has the
+    length of the steps in each pass. Without `score_seen`, the score of a row that a problem saw
+    is not computed.
     """
-    private = np.zeros(len(signs)) if private is None else private
-    return _fit(matrix, signs, seen, private, penalty, steps, hinge=False)
-
-
-def _fit(
-    matrix: csr_array,
-    signs: np.ndarray,
-    seen: np.ndarray,
-    private: np.ndarray,
-    penalty: float,
-    steps: np.ndarray,
-    hinge: bool,
-) -> tuple[np.ndarray, np.ndarray]:
-    rows = (
-        matrix.indptr.astype(np.int64),
-        matrix.indices,
-        matrix.data.astype(np.float32, copy=False),
-    )
-    problems = signs.shape[1]
-    signs = np.pad(signs.astype(np.float32), ((0, 0), (0, -problems % LANES)))
-    weights = np.zeros((matrix.shape[1] + 1, signs.shape[1]), dtype=np.float32)
-    _descend(*rows, signs, seen.copy(), private + penalty, steps, hinge, weights)
-    return weights[:-1, :problems], weights[-1, :problems]
-
-
-def _vector_add(_: Any, target: Any, to: Any, source: Any, of: Any, times: Any) -> Any:
-    """Add `times` a block of `source` to a block of `target`. A block is `LANES` numbers."""
-
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        vector = ir.VectorType(ir.FloatType(), LANES)
-
-        def block(at: int) -> Any:
-            data = context.make_array(signature.args[at])(context, builder, args[at]).data
-            return builder.gep(builder.bitcast(data, vector.as_pointer()), [args[at + 1]])
-
-        first = builder.insert_element(vector(None), args[4], ir.IntType(32)(0))
-        spread = builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), LANES)(None))
-        scaled = builder.fmul(spread, builder.load(block(2), align=4, typ=vector))
-        total = builder.fadd(builder.load(block(0), align=4, typ=vector), scaled)
-        builder.store(total, block(0), align=4)
-
-    return types.none(target, types.intp, source, types.intp, types.float32), generate
-
-
-_add_block: Any = intrinsic(_vector_add)
+    parts, firsts = tuple(blocks), offsets_of([block.width for block in blocks])
+    for first in range(0, targets.shape[1], LANES):
+        own = targets[:, first : first + LANES].astype(np.float32)
+        count, weights = own.shape[1], zero_lines(firsts[-1])
+        lanes = np.pad(own, ((0, 0), (0, LANES - count)))
+        dual = _descend(parts, firsts, weights, lanes, seen.copy(), objective, steps)
+        scores = _products(parts, firsts, weights, np.flatnonzero(score_seen | ~own.all(axis=1)))
+        scores += np.outer(objective.lift, dual.sum(axis=0, dtype=float)) + objective.lift @ dual
+        yield Solution(weights[:, :count], dual[:, :count], scores[:, :count])
 
 
 @njit(cache=True, nogil=True)
 def _descend(
-    indptr: np.ndarray,
-    indices: np.ndarray,
-    values: np.ndarray,
-    signs: np.ndarray,
-    order: np.ndarray,
-    diagonal: np.ndarray,
-    steps: np.ndarray,
-    hinge: bool,
+    blocks: tuple[Block, ...],
+    firsts: np.ndarray,
     weights: np.ndarray,
-) -> None:
-    """Fill `weights`, whose last row is the intercept."""
-    curvature = diagonal + 1
-    for text in order:
-        for value in values[indptr[text] : indptr[text + 1]]:
-            curvature[text] += value * value
-    dual = np.zeros_like(signs)
-    lanes, blocks = np.empty_like(signs[0]), signs.shape[1] // LANES
+    targets: np.ndarray,
+    order: np.ndarray,
+    objective: Objective,
+    steps: np.ndarray,
+) -> np.ndarray:
+    """Fill in `weights`, and return α."""
+    penalty, hinge, lift = objective
+    diagonal, curvature = np.full(len(targets), penalty), 2 * lift + penalty
+    for block in blocks:
+        diagonal += block.private
+        curvature += block.norms
+    dual, total, lifted = np.zeros_like(targets), np.zeros(LANES), np.zeros(LANES)
+    lanes, spare = np.empty(LANES, np.float32), np.empty(LANES, np.float32)
     np.random.seed(0)  # Numba keeps a generator per thread.
     for step in steps:
         np.random.shuffle(order)
         furthest = 0.0
         for text in order:
-            start, stop = indptr[text], indptr[text + 1]
-            lanes[:] = weights[-1]
-            for cell in range(start, stop):
-                first, value = indices[cell] * blocks, values[cell]
-                for block in range(blocks):
-                    _add_block(lanes, block, weights, first + block, value)
+            if not targets[text].any():
+                continue
+            _product(blocks, firsts, weights, text, lanes, spare)
             largest = 0.0
-            for lane in range(len(lanes)):
-                sign, before = signs[text, lane], dual[text, lane]
-                slope = sign * lanes[lane] - abs(sign) + diagonal[text] * before
+            for lane in range(LANES):
+                target, before = targets[text, lane], dual[text, lane]
+                score = lanes[lane] + lift[text] * total[lane] + lifted[lane]
+                slope = (target != 0) * score - target + diagonal[text] * before
                 after = before - step * slope / curvature[text]
-                dual[text, lane] = max(after, 0.0) if hinge else after
-                lanes[lane] = sign * (dual[text, lane] - before)
+                dual[text, lane] = 0 if hinge and target * after < 0 else after
+                lanes[lane] = dual[text, lane] - before
+                total[lane] += lanes[lane]
+                lifted[lane] += lanes[lane] * lift[text]
                 largest = max(largest, abs(lanes[lane]))
             if largest:
                 furthest = max(furthest, largest * curvature[text])
-                for cell in range(start, stop):
-                    first, value = indices[cell] * blocks, values[cell]
-                    for block in range(blocks):
-                        _add_block(weights, first + block, lanes, block, value)
-                weights[-1] += lanes
+                _add(blocks, firsts, weights, text, lanes, spare)
         if furthest < TOLERANCE:
             break
+    return dual
+
+
+@njit(cache=True, nogil=True)
+def _products(
+    blocks: tuple[Block, ...], firsts: np.ndarray, weights: np.ndarray, texts: np.ndarray
+) -> np.ndarray:
+    found, spare = np.zeros((len(blocks[0].norms), LANES), np.float32), np.empty(LANES, np.float32)
+    for text in texts:
+        _product(blocks, firsts, weights, text, found[text], spare)
+    return found
+
+
+@njit(inline="always")
+def _product(
+    blocks: tuple[Block, ...],
+    firsts: np.ndarray,
+    weights: np.ndarray,
+    text: int,
+    found: np.ndarray,
+    spare: np.ndarray,
+) -> None:
+    found[:] = 0
+    for position in range(len(blocks)):
+        offsets, columns, values, scales, _, _, _ = blocks[position]
+        own, spare[:] = weights[firsts[position] :], 0
+        gather(own, columns, values, offsets[text], offsets[text + 1], spare)
+        for lane in range(LANES):
+            found[lane] += scales[text] * spare[lane]
+
+
+@njit(inline="always")
+def _add(
+    blocks: tuple[Block, ...],
+    firsts: np.ndarray,
+    weights: np.ndarray,
+    text: int,
+    times: np.ndarray,
+    spare: np.ndarray,
+) -> None:
+    for position in range(len(blocks)):
+        offsets, columns, values, scales, _, _, _ = blocks[position]
+        for lane in range(LANES):
+            spare[lane] = scales[text] * times[lane]
+        own = weights[firsts[position] :]
+        scatter(own, columns, values, offsets[text], offsets[text + 1], spare)

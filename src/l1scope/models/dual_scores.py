@@ -12,9 +12,8 @@ from l1scope.folds import Split
 from l1scope.models.capacity import MOST_DUAL_TEXTS, dual_workers
 from l1scope.models.closed_form import held_out_scores, ridge_inverse
 from l1scope.models.gram import presence_gram
-from l1scope.models.members import signs_of
 from l1scope.models.system import Input, Member
-from l1scope.models.trials import Scores, Trial
+from l1scope.models.trials import KernelFit, Scores, Trial, signs_of
 from l1scope.tokens import Tokens
 from l1scope.workers import Workers
 
@@ -75,8 +74,8 @@ def _solve(trial: Trial, problem: tuple[np.ndarray, float, int]) -> list[Scores]
     for split in trial.splits:
         held_out = held_out_scores(inverse, targets, dual, split, trial.groups)
         inner, test = (part.reshape(shape).swapaxes(0, 1) for part in held_out)
-        whole = dual if len(split.train) == len(inverse) else None
-        scores.append(Scores(inner, test, width, "dual", dual=whole))
+        fit = KernelFit(dual, dual.sum(axis=0)) if len(split.train) == len(inverse) else None
+        scores.append(Scores(inner, test, width, "dual", fit=fit))
     return scores
 
 

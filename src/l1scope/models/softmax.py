@@ -6,6 +6,7 @@ from numba import njit
 _MOST_STEPS = 50
 _ENOUGH_GAIN = 1e-7
 _NEAR_FLOOR = 1e-3
+_TEXTS_AT_ONCE = 256
 
 
 def softmax(scores: np.ndarray) -> np.ndarray:
@@ -19,26 +20,32 @@ def fit_softmax(
     prior: np.ndarray,
     stiffness: np.ndarray,
     floor: np.ndarray | None = None,
+    uses: np.ndarray | None = None,
 ) -> np.ndarray:
-    """The coefficients c of softmax(terms @ c) that are likeliest under a normal prior.
+    """The coefficients of a softmax over weighted terms that are likeliest under a normal prior.
 
-    `terms` runs over texts, labels and coefficients, and `targets` shares each text's weight out
-    among the labels. `stiffness` is the prior's precision. No coefficient goes below its `floor`.
+    `terms` runs over labels, terms and texts. `uses` says which coefficient weighs each term of
+    each label; without it, the labels share one per term. `targets` runs over labels and texts, and
+    shares out each text's weight. `stiffness` is the prior's precision. No coefficient goes below
+    its `floor`.
     """
     floor = np.full(len(prior), -np.inf) if floor is None else floor
-    return _newton(np.ascontiguousarray(terms, np.float64), targets, prior, stiffness, floor)
+    uses = np.tile(np.arange(terms.shape[1]), (len(terms), 1)) if uses is None else uses
+    terms, targets = (np.ascontiguousarray(one, np.float32) for one in (terms, targets))
+    return _newton(terms, uses, targets, prior, stiffness, floor)
 
 
 @njit(cache=True, nogil=True)
 def _newton(
     terms: np.ndarray,
+    uses: np.ndarray,
     targets: np.ndarray,
     prior: np.ndarray,
     stiffness: np.ndarray,
     floor: np.ndarray,
 ) -> np.ndarray:
     coefficients = prior.copy()
-    loss, gradient, hessian = _derivatives(terms, targets, coefficients, prior, stiffness)
+    loss, gradient, hessian = _derivatives(terms, uses, targets, coefficients, prior, stiffness)
     for _ in range(_MOST_STEPS):
         for held in range(len(floor)):
             # A coefficient that presses against its floor goes to it, and the others move alone.
@@ -50,7 +57,7 @@ def _newton(
             break
         for _ in range(_MOST_STEPS):
             trial = np.maximum(coefficients - step, floor)
-            loss, gradient, hessian = _derivatives(terms, targets, trial, prior, stiffness)
+            loss, gradient, hessian = _derivatives(terms, uses, targets, trial, prior, stiffness)
             if loss <= before:
                 break
             step /= 2
@@ -58,38 +65,61 @@ def _newton(
     return coefficients
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
 def _derivatives(
     terms: np.ndarray,
+    uses: np.ndarray,
     targets: np.ndarray,
     coefficients: np.ndarray,
     prior: np.ndarray,
     stiffness: np.ndarray,
 ) -> tuple[float, np.ndarray, np.ndarray]:
-    texts, label_count, size = terms.shape
-    gradient = stiffness * (coefficients - prior)
+    """The loss, its gradient, and its Hessian, which is the terms' covariance under the softmax."""
+    label_count, size, texts = terms.shape
+    gradient, hessian = stiffness * (coefficients - prior), np.diag(stiffness)
     loss = (gradient * (coefficients - prior)).sum() / 2
-    scores = (terms.reshape(-1, size) @ coefficients).reshape(texts, label_count)
-    spread, expected = np.empty((texts * label_count, size)), np.empty(size)
-    for text in range(texts):
-        chances, total = scores[text], 0.0
-        top, weight = chances.max(), targets[text].sum()
-        for label in range(label_count):
-            loss += targets[text, label] * (top - chances[label])
-            chances[label] = np.exp(chances[label] - top)
-            total += chances[label]
-        loss += weight * np.log(total)
-        expected[:] = 0
-        for label in range(label_count):
-            chances[label] /= total
-            surplus = weight * chances[label] - targets[text, label]
-            for term in range(size):
-                expected[term] += chances[label] * terms[text, label, term]
-                gradient[term] += surplus * terms[text, label, term]
-        for label in range(label_count):
-            root = np.sqrt(weight * chances[label])
-            for term in range(size):
-                spread[text * label_count + label, term] = root * (
-                    terms[text, label, term] - expected[term]
-                )
-    return loss, gradient, spread.T @ spread + np.diag(stiffness)
+    for first in range(0, texts, _TEXTS_AT_ONCE):
+        stop = min(first + _TEXTS_AT_ONCE, texts)
+        chances = np.zeros((label_count, stop - first))
+        for label, term in np.ndindex(label_count, size):
+            values, coefficient = terms[label, term, first:stop], coefficients[uses[label, term]]
+            for text in range(stop - first):
+                chances[label, text] += coefficient * values[text]
+        weights = np.zeros(stop - first)
+        loss += _to_probabilities(chances, targets[:, first:stop], weights)
+        expected, shares = np.zeros((len(prior), stop - first)), np.empty(stop - first)
+        for label, term in np.ndindex(label_count, size):
+            values, row = terms[label, term, first:stop], uses[label, term]
+            wanted, slope = targets[label, first:stop], 0.0
+            for text in range(stop - first):
+                expected[row, text] += chances[label, text] * values[text]
+                shares[text] = weights[text] * chances[label, text] * values[text]
+                slope += shares[text] - wanted[text] * np.float64(values[text])
+            gradient[row] += slope
+            for other in range(term + 1):
+                others, product = terms[label, other, first:stop], 0.0
+                for text in range(stop - first):
+                    product += shares[text] * others[text]
+                hessian[row, uses[label, other]] += product
+                hessian[uses[label, other], row] += product * (other != term)
+        hessian -= (expected * weights) @ expected.T
+    return loss, gradient, hessian
+
+
+@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+def _to_probabilities(scores: np.ndarray, targets: np.ndarray, weights: np.ndarray) -> float:
+    """Turn scores into their softmax, add up each text's targets, and return the log loss."""
+    loss = 0.0
+    for text in range(len(weights)):
+        top, total = scores[0, text], 0.0
+        for label in range(len(scores)):
+            top = max(top, scores[label, text])
+        for label in range(len(scores)):
+            loss += targets[label, text] * (top - scores[label, text])
+            weights[text] += targets[label, text]
+            scores[label, text] = np.exp(scores[label, text] - top)
+            total += scores[label, text]
+        loss += weights[text] * np.log(total)
+        for label in range(len(scores)):
+            scores[label, text] /= total
+    return loss

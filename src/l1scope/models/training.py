@@ -7,14 +7,13 @@ import numpy as np
 from l1scope.features.counts import count
 from l1scope.features.encoding import Encoding, encode
 from l1scope.folds import Split
-from l1scope.models.capacity import solves_in_dual
 from l1scope.models.combiners import fit_combiner, inner_folds_of
-from l1scope.models.dual_scores import dual_scores
 from l1scope.models.encoders import fit_presence
 from l1scope.models.fitted import FittedSystem, Scorer, Term
-from l1scope.models.members import Training, fit_member
+from l1scope.models.kernel_scores import kernel_scores
+from l1scope.models.members import fit_member
 from l1scope.models.system import Input, Member, System
-from l1scope.models.trials import Trial
+from l1scope.models.trials import Training, Trial
 from l1scope.tokens import Tokens
 from l1scope.workers import Workers
 
@@ -31,10 +30,10 @@ def fit_system(
     system = system.suited_to(tokens)
     everything = Split(np.arange(len(label_of)), np.arange(0))
     trial = Trial([everything], label_of[None], label_of.max() + 1, groups, seed)
-    kernels = [one for one in system.members if one.is_kernel and solves_in_dual(len(label_of))]
-    fitted = _fit_in_dual(kernels, tokens, trial, workers) if kernels else {}
+    kernels, inner_folds = [one for one in system.members if one.is_kernel], inner_folds_of(system)
+    fitted = _fit_kernels(kernels, inner_folds, tokens, trial, workers)
     others = [member for member in system.members if member not in fitted]
-    task = partial(_fit, tokens, trial.training(everything, 0), inner_folds_of(system))
+    task = partial(_fit, tokens, trial.training(everything, 0), inner_folds)
     fitted |= dict(zip(others, workers.map(task, others, "Training"), strict=True))
     scorers, inner = zip(*(fitted[member] for member in system.members), strict=True)
     # Members with the same input learned the same encoding; sharing it lets their weights merge.
@@ -64,18 +63,19 @@ def _fit(
     return Scorer(tuple(terms), fit.intercepts, member.unit_length), fit.inner
 
 
-def _fit_in_dual(
-    members: list[Member], tokens: Tokens, trial: Trial, workers: Workers
+def _fit_kernels(
+    members: list[Member], inner_folds: int, tokens: Tokens, trial: Trial, workers: Workers
 ) -> dict[Member, tuple[Scorer, np.ndarray]]:
-    solved = dual_scores(members, tokens, trial, workers, "Training")
-    scores = {member: own for member, [own] in solved.items()}
-    duals = {member: np.asarray(own.dual) for member, own in scores.items()}
+    requests = [(member, inner_folds) for member in members]
+    solved = kernel_scores(requests, tokens, trial, workers, "Training")
+    scores = {member: own for (member, _), [own] in solved.items()}
+    fits = {member: own.fit for member, own in scores.items() if own.fit}
     inputs = list(dict.fromkeys(part for member in members for part in member.inputs))
-    work = [(part, [duals[one] for one in members if part in one.inputs]) for part in inputs]
+    work = [(part, [fits[one].dual for one in members if part in one.inputs]) for part in inputs]
     terms = dict(zip(inputs, workers.map(partial(_terms, tokens), work), strict=True))
     return {
         member: (
-            Scorer(tuple(terms[part].pop(0) for part in member.inputs), duals[member].sum(axis=0)),
+            Scorer(tuple(terms[part].pop(0) for part in member.inputs), fits[member].intercepts),
             scores[member].inner[0],
         )
         for member in members
