@@ -5,6 +5,7 @@ from builders import corpus_of, generated_corpus, parsed
 
 from l1scope.annotation import annotate
 from l1scope.contrasts import concordance_lines, contrast_labels, overuse, usage
+from l1scope.contrasts.folding import folded
 from l1scope.corpus import read
 from l1scope.errors import L1scopeError, NotApplicable
 from l1scope.features.registry import find_view
@@ -73,6 +74,21 @@ def test_nested_ngrams_are_one_finding(result):
     phrase = pl.col("feature").is_in(["so", "to", "speak", "so to", "to speak"])
     (head,) = result.findings.filter(phrase, label="A")["feature"]
     assert result.table.filter(phrase, label="A")["same_as"].to_list() == [None, *[head] * 4]
+
+
+@pytest.mark.parametrize(
+    ("view", "part", "same_as"),
+    [
+        ("upos-2-3", "VERB NOUN", "VERB NOUN"),
+        ("rules", "VP -> VERB NP", None),
+        ("local-trees", "VP -> VBZ NP", None),
+    ],
+)
+def test_a_longer_rule_is_not_folded_into_a_shorter_as_an_ngram_is(view, part, same_as):
+    shared = {"label": "A", "view": view, "direction": "over", "unit": "", "significant": True}
+    rows = {"feature": [part, f"{part} ADV"], "count": [50, 48], "other_count": [9, 9]}
+    table = folded(pl.DataFrame(rows | shared), [find_view(view)])
+    assert table["same_as"].to_list() == [None, same_as]
 
 
 def test_counts_and_dispersion_are_those_of_the_concordance(planted, result):

@@ -76,7 +76,7 @@ def contrast_labels(
     pools = comparisons(corpus, groups, focus, against)
     weights = pl.concat(svm_weights(usage, pool, seed) for usage in usages for pool in pools)
     table = overuse_table(usages, pools, workers).join(weights, KEY, maintain_order="left")
-    table = folded(table.sort("label", "p", maintain_order=True)).select(COLUMNS)
+    table = folded(table.sort("label", "p", maintain_order=True), chosen).select(COLUMNS)
     summary, shown = _summary(table, against), shown_rows(table)
     distributions, lines = zip(
         *(evidence(shown, corpus, tokens, usage, pools) for usage in usages), strict=True

@@ -1,35 +1,41 @@
 """Findings that say the same thing, such as "thank", "thank you" and "thank you for"."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 import numpy as np
 import polars as pl
 from scipy.sparse import coo_array
 
+from l1scope.features.rules import PHRASE_VIEWS
+from l1scope.features.view import View
+
 # An n-gram says the same as one within it if their counts agree at least this well.
 AGREEMENT = 0.8
 
 
-def folded(table: pl.DataFrame) -> pl.DataFrame:
+def folded(table: pl.DataFrame, views: Sequence[View]) -> pl.DataFrame:
     """The table with `same_as_view` and `same_as`, which name the first row of each family.
 
     Two findings are linked if they have the same label, direction and unit, one's name lies within
     the other's, and they have nearly the same count, so that they are mostly the same passages.
+    Rules and variants are linked by equal names alone: VP -> VERB NP is never VP -> VERB NP PP.
     """
     from scipy.sparse.csgraph import connected_components
 
     findings = table.with_row_index("row").filter("significant")
     totals = (findings["count"] + findings["other_count"]).to_list()
     keys = findings.select("label", "direction", "unit", "feature").rows()
+    rivals = {view.name for view in views if view.variationist} | PHRASE_VIEWS
+    nests = [view not in rivals for view in findings["view"]]
     named = defaultdict(list)
     for position, key in enumerate(keys):
         named[key].append(position)
     links = [
         (whole, part)
         for whole, (*kind, name) in enumerate(keys)
-        for within in _parts(name)
+        for within in (_parts(name) if nests[whole] else [name])
         for part in named.get((*kind, within), ())
         if AGREEMENT <= totals[whole] / totals[part] <= 1 / AGREEMENT
     ]
