@@ -66,3 +66,8 @@ def test_calibration_of_a_worked_example():
     confidence, right = np.array([1.0, 0.9, 0.55, 0.55]), np.array([True, False, True, True])
     assert calibration_error(reliability(confidence, right)) == pytest.approx((0.45 + 0.45) / 2)
     assert coverage(confidence, right).rows() == [(0.25, 1), (0.5, 0.5), (0.75, 2 / 3), (1, 0.75)]
+
+
+def test_coverage_rises_in_even_steps():
+    answered = coverage(np.arange(100.0), np.ones(100, bool))["answered"]
+    assert answered.to_list() == [step / 20 for step in range(1, 21)]

@@ -38,7 +38,7 @@ def test_every_arrangement_is_equally_likely_without_any_metadata():
 
 def test_a_writer_with_several_labels_keeps_them_and_is_counted():
     mixed = scheme(label=list("ababab"), writer=list("112345"), topic=list("tttttu"))
-    assert (mixed.writers, mixed.unmoved, mixed.several_labels) == (5, 2, 1)
+    assert (mixed.writers, mixed.unmoved) == (5, 2)
     for seed in range(10):
         assert mixed.permuted(np.random.default_rng(seed))[[0, 1, 5]].tolist() == [0, 1, 1]
     assert "2 could not move, including 1 with several labels" in mixed.description

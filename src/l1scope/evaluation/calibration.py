@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-BINS = 10
+BINS, STEPS = 10, 20
 
 
 def reliability(confidence: np.ndarray, right: np.ndarray) -> pl.DataFrame:
@@ -22,9 +22,7 @@ def calibration_error(bins: pl.DataFrame) -> float:
 def coverage(confidence: np.ndarray, right: np.ndarray) -> pl.DataFrame:
     """Accuracy when only the most confident 5%, 10% and so on of the texts are answered."""
     running = np.cumsum(right[np.argsort(-confidence, kind="stable")])
-    answered = np.unique(
-        np.ceil(np.linspace(0.05, 1, 20) * len(right)).astype(int).clip(max=len(right))
-    )
+    answered = np.unique(np.ceil(np.arange(1, STEPS + 1) * len(right) / STEPS).astype(int))
     return pl.DataFrame(
         {"answered": answered / len(right), "accuracy": running[answered - 1] / answered}
     )

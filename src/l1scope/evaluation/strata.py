@@ -20,7 +20,7 @@ class Exchange:
     `label_of` and `group_of` have an entry per text, and `stratum_of` one per group; a group with
     several labels is in stratum -1 and keeps them. `held` names the roles (topic, level) that the
     strata hold constant. Of the `writers`, `unmoved` can never get another label, and that includes
-    the `several_labels` who have more than one.
+    those who have more than one.
     """
 
     label_of: np.ndarray
@@ -30,7 +30,6 @@ class Exchange:
     coarsened: bool
     writers: int
     unmoved: int
-    several_labels: int
     description: str
 
     def permuted(self, rng: np.random.Generator) -> np.ndarray:
@@ -76,9 +75,7 @@ def exchange(corpus: Corpus, groups: np.ndarray) -> Exchange:
     description += f", including {several:,} with several labels." if several else "."
     if held and unmoved > writers / 2:
         description += f" For most writers, the label follows from {' and '.join(held)}."
-    return Exchange(
-        label_of, group_of, stratum_of, held, coarsened, writers, unmoved, several, description
-    )
+    return Exchange(label_of, group_of, stratum_of, held, coarsened, writers, unmoved, description)
 
 
 def cells(corpus: Corpus, roles: tuple[str, ...]) -> np.ndarray:
