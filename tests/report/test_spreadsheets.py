@@ -78,3 +78,11 @@ def test_the_workbook_says_what_excel_cannot_hold(monkeypatch):
         "The sheet holds only the first 2 rows and the first 32,767 characters of a cell; "
         "tables/excluded.csv is whole."
     )
+
+
+def test_a_sheet_too_small_for_the_contrasts_keeps_the_last_labels_findings(monkeypatch):
+    monkeypatch.setattr(workbook, "MOST_ROWS", 2)
+    table = pl.DataFrame({"label": list("aaab"), "p": [0.01, 0.5, 0.9, 0.001]})
+    content = workbook.workbook({"contrasts": table})
+    assert sheet(content, "contrasts").rows() == [("a", 0.01), ("b", 0.001)]
+    assert "only the 2 rows with the lowest p" in sheet(content, "contents")["note"].item()

@@ -1,4 +1,4 @@
-"""Tables as CSV and as a workbook, in which a user's text is never run as a formula."""
+"""Tables as CSV, in which a user's text is never run as a formula."""
 
 from collections.abc import Iterator
 from pathlib import Path

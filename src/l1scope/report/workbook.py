@@ -36,7 +36,7 @@ def workbook(tables: Mapping[str, pl.DataFrame]) -> bytes:
         {"sheet": pl.String, "holds": pl.String, "rows": pl.Int64, "note": pl.String},
         orient="row",
     )
-    sheets = {"contents": contents} | {stem: one.head(_room(one)) for stem, one in tables.items()}
+    sheets = {"contents": contents} | {stem: _fitted(one) for stem, one in tables.items()}
     rows = {f"xl/worksheets/sheet{n}.xml": one for n, one in enumerate(sheets.values(), start=1)}
     filled = io.BytesIO()
     with (
@@ -99,10 +99,18 @@ def _room(table: pl.DataFrame) -> int:
     return min(MOST_ROWS, MOST_CELLS // table.width)
 
 
+def _fitted(table: pl.DataFrame) -> pl.DataFrame:
+    """What a sheet can hold. Tests are sorted by label, so their first rows would lose labels."""
+    if table.height > _room(table) and "p" in table.columns:
+        return table.filter(pl.col("p").rank("ordinal") <= _room(table))
+    return table.head(_room(table))
+
+
 def _cuts(stem: str, table: pl.DataFrame) -> str | None:
     cuts = []
     if table.height > _room(table):
-        cuts.append(f"the first {_room(table):,} rows")
+        kept = "the {:,} rows with the lowest p" if "p" in table.columns else "the first {:,} rows"
+        cuts.append(kept.format(_room(table)))
     texts = table.select(pl.col(pl.String))
     if any((column.str.len_chars() > MOST_CHARACTERS).any() for column in texts):
         cuts.append(f"the first {MOST_CHARACTERS:,} characters of a cell")
