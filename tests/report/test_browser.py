@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from dataclasses import replace
 
 import polars as pl
 import pytest
@@ -56,6 +57,7 @@ def test_clicking_a_feature_shows_its_writers_and_aligned_lines(visit, study, fo
 
 def test_the_groups_on_the_page_are_those_of_the_tables(visit, study, folder):
     page, groups = visit(folder), study.groups
+    page.fill("#cutoff", f"{groups.cutoff:g}")
     members = groups.groups.group_by("group", maintain_order=True).agg("variable")["variable"]
     assert members_shown(page) == [set(group) for group in members]
     table = page.locator(".card table").first
@@ -63,6 +65,33 @@ def test_the_groups_on_the_page_are_those_of_the_tables(visit, study, folder):
     share = groups.proportions.filter(group=1, variant=variant, label="L0")["proportion"].item()
     shown = table.locator("tbody td").first.inner_text()
     assert int(shown.removesuffix("%")) == pytest.approx(100 * share, abs=0.5)
+
+
+@pytest.mark.parametrize(
+    ("cutoff", "source", "opening"),
+    [
+        (0.1, "chosen", "0.3 gives 7"),
+        (1.0, "chosen", "0.9 gives 7"),
+        (1.0, "as given", "1 gives 1"),
+    ],
+)
+def test_a_chosen_cut_off_that_shows_nothing_is_named_and_the_page_opens_at_another(
+    visit, study, tmp_path, cutoff, source, opening
+):
+    place = pl.col("position")
+    joins = pl.when(place == 0).then(0.0).when(place % 3 == 0).then(1.0).otherwise(0.3)
+    leaves = pl.concat([study.groups.leaves] * 21).head(21).with_columns(position=pl.row_index())
+    leaves = leaves.with_columns(joins_at=joins)
+    groups = replace(study.groups, leaves=leaves, cutoff=cutoff, cutoff_source=source)
+    replace(study, groups=groups, audit=None, evaluation=None, contrasts=None).save(tmp_path)
+    page = visit(tmp_path)
+    assert page.inner_text("output").startswith(opening)
+    if source == "chosen":
+        assert f"chosen for accuracy, {cutoff:g}," in page.inner_text("#explorer")
+        assert "as in the tables" not in page.inner_text("output")
+        page.click("#reported")
+    assert page.inner_text("output").startswith(f"{cutoff:g} gives")
+    assert "as in the tables" in page.inner_text("output")
 
 
 def test_moving_the_cut_off_regroups(visit, study, folder):

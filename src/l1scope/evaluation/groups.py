@@ -20,6 +20,7 @@ from l1scope.grouping.dendrogram import Clustering, check_cutoff
 from l1scope.grouping.tables import NamedTree
 from l1scope.workers import Workers
 
+AS_GIVEN = "as given"
 # The views that the paper's first two reductions pass through, each with the step that gives it.
 FRAME_LEVELS = {
     "frames-ordered": "arguments in sentence order",
@@ -76,7 +77,7 @@ class GroupStudy:
     def notes(self) -> tuple[str, ...]:
         return (
             "The peak of the sweep is optimistic: its cut-off was picked on the scores shown.",
-            f"The groups shown were fitted on all texts, at the cut-off {self.cutoff:g} "
+            f"The groups reported were fitted on all texts, at the cut-off {self.cutoff:g} "
             f"({self.cutoff_source}). They describe these texts, and prove nothing by themselves.",
         )
 
@@ -139,7 +140,7 @@ def study_groups(
         )
     hypothesis = study_hypothesis(design, counts, tree, focus, cutoff, workers) if focus else None
     if cutoff is not None:
-        source = "as given"
+        source = AS_GIVEN
     elif hypothesis:
         cutoff, source = hypothesis.cutoff, f"the best for {focus} against the rest"
     else:

@@ -3,11 +3,14 @@
 import numpy as np
 import polars as pl
 
-from l1scope.evaluation.groups import GroupStudy
+from l1scope.evaluation.groups import AS_GIVEN, GroupStudy
+from l1scope.grouping.dendrogram import Dendrogram
 from l1scope.report.answer import leaf_noun
 
 # These bound the page, whatever the size of the corpus.
 MOST_LEAVES, MOST_COUNTS = 5_000, 200_000
+# The page opens on this many groups, which show little unless most of them have several members.
+FIRST_GROUPS = 6
 
 
 def explorer(study: GroupStudy, excerpts: bool) -> dict[str, object]:
@@ -29,6 +32,8 @@ def explorer(study: GroupStudy, excerpts: bool) -> dict[str, object]:
         "noun": leaf_noun(study),
         "transposed": study.transposed,
         "cutoff": study.cutoff,
+        "opening": opening_cutoff(study),
+        "firstGroups": FIRST_GROUPS,
         "labels": study.labels,
         "columns": columns.to_list(),
         "leaves": leaves.select(
@@ -38,6 +43,26 @@ def explorer(study: GroupStudy, excerpts: bool) -> dict[str, object]:
         "sweep": study.sweep.drop_nulls("cutoff").select("setting", "cutoff", "accuracy").rows(),
         "examples": examples.rows() if excerpts else [],
     }
+
+
+def opening_cutoff(study: GroupStudy) -> float:
+    """The study's cut-off or, if that shows few groups or lone leaves, the nearest that does not.
+
+    Where grouping does not help, accuracy picks an end of the tree. A cut-off stays if the user
+    gave it, or if the tables of a hypothesis refer to its groups.
+    """
+    if study.cutoff_source == AS_GIVEN or study.hypothesis:
+        return study.cutoff
+    tree = Dendrogram(np.arange(study.leaves.height), study.leaves["joins_at"].to_numpy())
+
+    def shows_groups(cutoff: float) -> bool:
+        group = tree.cut(cutoff)
+        uses = np.bincount(group, study.leaves["occurrences"].to_numpy())
+        sizes = np.bincount(group)[np.argsort(-uses, kind="stable")[:FIRST_GROUPS]]
+        return len(sizes) == FIRST_GROUPS and bool(np.median(sizes) > 2)
+
+    nearest_first = sorted(tree.cutoffs.tolist(), key=lambda cutoff: abs(cutoff - study.cutoff))
+    return next(filter(shows_groups, nearest_first), study.cutoff)
 
 
 def _frequent(leaves: pl.DataFrame, choices: pl.DataFrame) -> pl.DataFrame:

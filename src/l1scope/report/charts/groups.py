@@ -40,7 +40,7 @@ def sweep(table: pl.DataFrame, cutoff: float) -> Chart:
     shown = chart_of(pl.DataFrame({"cutoff": [cutoff]})).encode(x=x)
     return alt.layer(
         shown.mark_rule(color=GREY, strokeDash=[3, 3]),
-        shown.mark_text(text="groups shown", color=GREY, y=-12),
+        shown.mark_text(text="groups reported", color=GREY, y=-12),
         marked_lines(chart_of(pl.concat([table, level])).encode(x=x, y=y), "setting", names),
         chart_of(peaks).mark_point(size=190, color=INK, strokeWidth=1.2).encode(x=x, y=y),
         chart_of(best).mark_text(text="peak (optimistic)", dy=-15, align=side).encode(x=x, y=y),

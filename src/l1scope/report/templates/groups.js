@@ -1,6 +1,5 @@
 // The dendrogram with its movable cut-off, and a card for each group at that cut.
 
-const CARDS_AT_ONCE = 6;
 const MEMBERS_NAMED = 30;
 const COLUMNS_SHOWN = 8;
 const EXAMPLES_SHOWN = 6;
@@ -134,7 +133,7 @@ function explore(root) {
   const x = (position) => TREE.left + ((TREE.right - TREE.left) * position) / study.leaves.length;
   const y = (height) => TREE.bottom - ((TREE.bottom - TREE.top) * height) / highest;
   const cut = shape("g", {});
-  let cutoff = study.cutoff, most = CARDS_AT_ONCE;
+  let cutoff = study.opening, most = study.firstGroups;
 
   function band(group, place) {
     const left = x(group.first), width = x(group.first + group.leaves.length) - left;
@@ -154,6 +153,7 @@ function explore(root) {
       .map(([setting, , accuracy]) => `${setting} ${(100 * accuracy).toFixed(1)}%`);
     output.replaceChildren(
       element("b", {}, `${cutoff} gives ${counted(groups.length, "group")}`),
+      cutoff === study.cutoff ? ", as in the tables" : "",
       scores.length ? `; held-out accuracy ${scores.join(", ")}` : "",
     );
     const line = { d: `M${TREE.left},${y(cutoff)}H${TREE.right}`, stroke: "#d55e00" };
@@ -187,8 +187,12 @@ function explore(root) {
     slider.value = (highest * (TREE.bottom - point.y)) / (TREE.bottom - TREE.top);
     slider.oninput();
   };
+  root.querySelector("#reported")?.addEventListener("click", () => {
+    slider.value = study.cutoff;
+    slider.oninput();
+  });
   search.oninput = show;
-  more.lastChild.onclick = () => { most += 2 * CARDS_AT_ONCE; show(); };
+  more.lastChild.onclick = () => { most += 2 * study.firstGroups; show(); };
   show();
 }
 
