@@ -20,7 +20,7 @@ from sklearn.metrics import f1_score
 from timing import l1scope_cost, row
 
 import l1scope
-from l1scope.annotation import annotate
+from l1scope.annotation.annotator import annotate
 from l1scope.folds import splits_of
 from l1scope.workers import Workers
 

@@ -12,7 +12,7 @@ from inputs import cut_micusp, shared_corpus
 from timing import cost_of, row
 
 import l1scope
-from l1scope.annotation import annotate
+from l1scope.annotation.annotator import annotate
 from l1scope.annotation.pipelines import choose_pipeline, folder_of
 from l1scope.files import cache_folder
 from l1scope.workers import Workers
@@ -26,7 +26,7 @@ pickle.dump(found, open(sys.argv[3], "wb"))
 """
 OURS = """
 import sys
-from l1scope.annotation import annotate
+from l1scope.annotation.annotator import annotate
 from l1scope.corpus import read
 from l1scope.workers import Workers
 annotate(read(sys.argv[1], labelled=False), Workers(2))

@@ -11,7 +11,7 @@ from inputs import shared_corpus
 from timing import cost_of, l1scope_cost, row
 
 import l1scope
-from l1scope.annotation import annotate
+from l1scope.annotation.annotator import annotate
 from l1scope.annotation.pipelines import choose_pipeline, folder_of
 from l1scope.files import cache_folder
 from l1scope.models.catalogue import SYSTEMS

@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from l1scope.annotation import annotate
+from l1scope.annotation.annotator import annotate
 from l1scope.contrasts import contrast_labels
 from l1scope.contrasts.analysis import chosen_views, compared_texts
 from l1scope.contrasts.comparison import comparisons

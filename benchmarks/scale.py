@@ -9,7 +9,7 @@ from inputs import cut_micusp, shared_corpus
 from timing import l1scope_cost, row
 
 import l1scope
-from l1scope.annotation import annotate
+from l1scope.annotation.annotator import annotate
 from l1scope.models import capacity
 from l1scope.workers import Workers
 

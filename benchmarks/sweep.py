@@ -17,7 +17,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.multiclass import OneVsRestClassifier
 from threadpoolctl import threadpool_limits
 
-from l1scope.annotation import annotate
+from l1scope.annotation.annotator import annotate
 from l1scope.corpus.corpus import ROLES, Corpus
 from l1scope.evaluation.design import Design
 from l1scope.evaluation.sweep import sweep

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import numpy as np
 
-from l1scope.annotation import annotate
+from l1scope.annotation.annotator import annotate
 from l1scope.corpus import ReadOptions, read
 from l1scope.features.brackets import read_phrases
 from l1scope.features.phrases import Phrases

@@ -30,7 +30,7 @@ def english():
     """A function from raw texts to their tokens, through the real English pipeline."""
     from builders import corpus_of
 
-    from l1scope.annotation import annotate
+    from l1scope.annotation.annotator import annotate
     from l1scope.workers import Workers
 
     return lambda *texts: annotate(corpus_of(text=list(texts)), Workers(jobs=1)).tokens

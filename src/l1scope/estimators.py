@@ -12,7 +12,7 @@ from sklearn.utils import Tags
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_consistent_length, check_is_fitted, column_or_1d
 
-from l1scope.annotation import annotate
+from l1scope.annotation.annotator import annotate
 from l1scope.corpus import Corpus, ReadOptions, duplicate_sets, read, writer_groups
 from l1scope.errors import L1scopeError
 from l1scope.features.counts import count, feature_names

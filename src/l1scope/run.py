@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from l1scope.annotation import Annotation, annotate
+from l1scope.annotation.annotator import Annotation, annotate
 from l1scope.corpus import (
     ROLES,
     Corpus,

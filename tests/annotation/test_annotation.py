@@ -1,13 +1,16 @@
 import subprocess
 import sys
+from unittest import mock
 
 import polars as pl
 import pytest
 import spacy
 from builders import corpus_of, parsed
 
-from l1scope.annotation import annotate, parsing
+from l1scope.annotation import parsing
+from l1scope.annotation.annotator import annotate
 from l1scope.annotation.pipelines import SUPPLIED, choose_pipeline, folder_of
+from l1scope.annotation.unpacking import unpack
 from l1scope.errors import L1scopeError
 from l1scope.inputs import SAMPLE
 from l1scope.tokens import STRING_FIELDS
@@ -20,16 +23,33 @@ def annotation_of(tokens):
     return [getattr(tokens, name).to_list() for name in STRING_FIELDS] + [tokens.head.tolist()]
 
 
-def test_the_shortcuts_give_what_stock_spacy_gives(english):
-    texts = pl.read_csv(SAMPLE)["text"].to_list()[:25]
-    texts.append("There is no doubt. Let's go, y'all! I ain't gonna wait, we gotta run.")
-    stock = spacy.load(folder_of(choose_pipeline("en")), exclude=["ner"])
+ENGLISH = [
+    *pl.read_csv(SAMPLE)["text"].to_list()[:25],
+    "There is no doubt. Let's go, y'all! I ain't gonna wait, we gotta run.",
+]
+# Model-written. The German lemmatiser is trained, and reads strings that the others do not.
+GERMAN = ["Die Kinder sind in die Häuser gelaufen, weil sie ihre Bücher vergessen hatten."]
+
+
+@pytest.mark.parametrize(("language", "texts"), [("en", ENGLISH), ("de", GERMAN)], ids=["en", "de"])
+def test_the_shortcuts_give_what_stock_spacy_gives(language, texts):
+    pipeline = choose_pipeline(language)
+    stock = spacy.load(folder_of(pipeline), exclude=["ner"])
     expected = [
         (t.text, t.lemma_, t.pos_, t.tag_, str(t.morph), t.dep_, t.head.i - t.i)
         for doc in stock.pipe(texts)
         for t in doc
     ]
-    assert list(zip(*annotation_of(english(*texts)), strict=True)) == expected
+    tokens = unpack(texts, parsing.annotate_batch(pipeline, texts), language)
+    assert list(zip(*annotation_of(tokens), strict=True)) == expected
+
+
+def test_a_worker_imports_neither_polars_nor_numba():
+    code = (
+        "import sys, l1scope.annotation.task, l1scope.annotation.parsing;"
+        "assert not {'polars', 'numba'} & set(sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", code], check=True)
 
 
 def test_layout_is_no_token_and_changes_no_parse(english):
@@ -61,9 +81,10 @@ def test_spans_hold_across_pieces(english, monkeypatch):
 
 def test_an_edited_corpus_annotates_only_what_changed(tmp_path, monkeypatch):
     monkeypatch.setenv("L1SCOPE_CACHE", str(tmp_path))
-    first = annotate(corpus_of(language="sw", text=["Habari yako.", "Nzuri sana."]), ONE)
-    second = annotate(corpus_of(language="sw", text=["Nzuri sana.", "Asante!"]), ONE)
-    assert (first.fresh, second.fresh) == (2, 1)
+    annotate(corpus_of(language="sw", text=["Habari yako.", "Nzuri sana."]), ONE)
+    with mock.patch.object(parsing, "annotate_batch", wraps=parsing.annotate_batch) as parse:
+        second = annotate(corpus_of(language="sw", text=["Nzuri sana.", "Asante!"]), ONE)
+    parse.assert_called_once_with(second.pipeline, ["Asante!"])
     assert second.tokens.form.to_list() == ["Nzuri", "sana", ".", "Asante", "!"]
     assert "no pipeline" in second.notes[0]
     assert not second.tokens.layers

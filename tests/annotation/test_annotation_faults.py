@@ -14,12 +14,14 @@ import sys
 import tarfile
 import threading
 from contextlib import closing
+from unittest import mock
 
 import psutil
 import pytest
 from builders import corpus_of
 
-from l1scope.annotation import annotate, annotator, parsing, pipelines
+from l1scope.annotation import annotator, loading, pipelines
+from l1scope.annotation.annotator import annotate
 from l1scope.annotation.cache import AnnotationCache
 from l1scope.annotation.pipelines import SURFACE, Pipeline, cached_folder, folder_of
 from l1scope.errors import L1scopeError
@@ -46,6 +48,13 @@ def own_cache(tmp_path, monkeypatch):
     monkeypatch.setenv("L1SCOPE_CACHE", str(tmp_path / "cache"))
 
 
+def parsed_anew():
+    """How many texts a run has to parse."""
+    with mock.patch.object(annotator, "annotate_with", wraps=annotator.annotate_with) as task:
+        annotated()
+    return sum(len(call.args[1]) for call in task.call_args_list)
+
+
 def annotated(workers=ONE):
     annotation = annotate(corpus_of(language="sw", text=TEXTS), workers)
     assert " ".join(annotation.tokens.form.to_list()).replace(" .", ".") == " ".join(TEXTS)
@@ -57,13 +66,13 @@ def test_an_interrupted_run_resumes(stop):
     action = f"os.kill(os.getpid(), signal.{stop})"
     run = subprocess.run([sys.executable, "-c", SCRIPT, action], capture_output=True)
     assert run.returncode == -getattr(signal, stop)
-    assert 200 < annotated().fresh < 270
+    assert 200 < parsed_anew() < 270
 
 
 def test_two_runs_share_a_cache():
     runs = [subprocess.Popen([sys.executable, "-c", SCRIPT, "pass"]) for _ in range(2)]
     assert [run.wait() for run in runs] == [0, 0]
-    assert annotated().fresh == 0
+    assert parsed_anew() == 0
 
 
 def test_a_killed_worker_gives_a_message_and_the_work_done_is_kept(monkeypatch):
@@ -76,13 +85,13 @@ def test_a_killed_worker_gives_a_message_and_the_work_done_is_kept(monkeypatch):
 
     with pytest.raises(L1scopeError, match="worker process was killed"):
         annotated(Workers(jobs=2, progress=kill_workers))
-    assert 0 < annotated().fresh < len(TEXTS)
+    assert 0 < parsed_anew() < len(TEXTS)
 
 
 def test_a_cache_file_of_rubbish_is_rebuilt():
     annotated()
     AnnotationCache(SURFACE).path.write_bytes(os.urandom(9000))
-    assert [annotated().fresh, annotated().fresh] == [len(TEXTS), 0]
+    assert [parsed_anew(), parsed_anew()] == [len(TEXTS), 0]
 
 
 def test_a_damaged_entry_is_annotated_again():
@@ -91,7 +100,7 @@ def test_a_damaged_entry_is_annotated_again():
         [packed] = database.execute("SELECT packed FROM annotations WHERE rowid = 7").fetchone()
         damaged = packed.replace(b"siku", b"soku")
         database.execute("UPDATE annotations SET packed = ? WHERE rowid = 7", [damaged])
-    assert annotated().fresh == 1
+    assert parsed_anew() == 1
 
 
 def test_a_cache_that_cannot_be_written_is_done_without(tmp_path):
@@ -107,7 +116,7 @@ def test_a_full_disk_loses_only_the_caching():
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
     assert "could not be stored" in notes[-1]
-    assert [annotated().fresh, annotated().fresh] == [len(TEXTS), 0]
+    assert [parsed_anew(), parsed_anew()] == [len(TEXTS), 0]
 
 
 @pytest.fixture
@@ -159,4 +168,4 @@ def test_with_no_network_the_message_says_how_to_install_by_hand(channel):
 def test_a_damaged_pipeline_is_fetched_again(channel):
     pipeline, _, _ = channel
     (folder_of(pipeline) / "tokenizer").write_bytes(b"rubbish")
-    assert len(parsing.load.__wrapped__(pipeline)("It works")) == 2
+    assert len(loading.load.__wrapped__(pipeline)("It works")) == 2

@@ -3,7 +3,7 @@ import polars as pl
 import pytest
 from builders import corpus_of, generated_corpus, parsed
 
-from l1scope.annotation import annotate
+from l1scope.annotation.annotator import annotate
 from l1scope.contrasts import concordance_lines, contrast_labels, overuse, usage
 from l1scope.contrasts.folding import folded
 from l1scope.corpus import read

@@ -1,5 +1,4 @@
-"""From a corpus to its tokens: spaCy pipelines, and the cache of what they gave."""
+"""From a corpus to its tokens: spaCy pipelines, and the cache of what they gave.
 
-from l1scope.annotation.annotator import Annotation, annotate
-
-__all__ = ["Annotation", "annotate"]
+Workers import `parsing`, so neither it nor this file imports Polars or Numba.
+"""

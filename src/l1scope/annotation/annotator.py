@@ -6,8 +6,9 @@ from functools import partial
 from pathlib import Path
 
 from l1scope.annotation.cache import AnnotationCache
-from l1scope.annotation.packing import unpack
 from l1scope.annotation.pipelines import SUPPLIED, SURFACE, Pipeline, choose_pipeline, folder_of
+from l1scope.annotation.task import annotate_with
+from l1scope.annotation.unpacking import unpack
 from l1scope.corpus.corpus import Corpus
 from l1scope.errors import L1scopeError
 from l1scope.tokens import Tokens, batches
@@ -15,16 +16,17 @@ from l1scope.workers import Workers
 
 # Large enough for the work per word type to pay, and small enough to lose little when interrupted.
 BATCH_CHARACTERS = 80_000
-UNPACKED_CHARACTERS = 20_000_000
+# A small corpus gets smaller batches, so that no job is left alone with a long last one.
+FEWEST_BATCHES, SMALLEST_BATCH = 24, 20_000
+UNPACKED_CHARACTERS = 8_000_000
 
 
 @dataclass(frozen=True, eq=False)
 class Annotation:
-    """The tokens, what made them, and how many distinct texts were not in the cache."""
+    """The tokens, and what made them."""
 
     tokens: Tokens
     pipeline: Pipeline
-    fresh: int = 0
     notes: tuple[str, ...] = ()
 
 
@@ -47,17 +49,10 @@ def annotate(
     distinct = list(dict.fromkeys(texts))
     packed = cache.get(distinct)
     missing = [text for text in distinct if text not in packed]
-    if missing and chosen != SURFACE and not workers.scheduler:
-        folder_of(chosen)  # Once here, rather than once in each worker.
-    work = [missing[part.start : part.stop] for part in batches(missing, BATCH_CHARACTERS)]
-    done = workers.map(partial(_annotate_batch, chosen), work, "Annotating", processes=True)
-    for batch, results in zip(work, done, strict=True):
-        entries = dict(zip(batch, results, strict=True))
-        cache.put(entries)
-        packed |= entries
-
+    packed |= _annotate_into(cache, missing, chosen, workers)
     shards = [texts[part.start : part.stop] for part in batches(texts, UNPACKED_CHARACTERS)]
     parts = [unpack(shard, [packed[text] for text in shard], corpus.language) for shard in shards]
+    del packed  # As large as the tokens, which are about to be copied.
     tokens = Tokens.concatenate(parts) if len(parts) > 1 else parts[0]
     notes = []
     if chosen == SURFACE:
@@ -70,11 +65,21 @@ def annotate(
             f"Annotations could not be stored in {cache.path.parent} ({cache.trouble}), so the "
             "next run will annotate again. L1SCOPE_CACHE moves the cache."
         )
-    return Annotation(replace(tokens, trees=corpus.trees), chosen, len(missing), tuple(notes))
+    return Annotation(replace(tokens, trees=corpus.trees), chosen, tuple(notes))
 
 
-def _annotate_batch(pipeline: Pipeline, texts: Sequence[str]) -> list[bytes]:
-    # Imported here, so that only the process that parses pays for spaCy.
-    from l1scope.annotation.parsing import annotate_batch
-
-    return annotate_batch(pipeline, texts)
+def _annotate_into(
+    cache: AnnotationCache, texts: Sequence[str], pipeline: Pipeline, workers: Workers
+) -> dict[str, bytes]:
+    """The texts' packed annotations, each batch stored as it arrives."""
+    if texts and pipeline != SURFACE and not workers.scheduler:
+        folder_of(pipeline)  # Once here, rather than once in each worker.
+    size = min(BATCH_CHARACTERS, max(sum(map(len, texts)) // FEWEST_BATCHES, SMALLEST_BATCH))
+    work = [texts[part.start : part.stop] for part in batches(texts, size)]
+    packed: dict[str, bytes] = {}
+    done = workers.map(partial(annotate_with, pipeline), work, "Annotating", processes=True)
+    for batch, results in zip(work, done, strict=True):
+        entries = dict(zip(batch, results, strict=True))
+        cache.put(entries)
+        packed |= entries
+    return packed

@@ -1,29 +1,17 @@
-"""Running a spaCy pipeline over a batch of texts. The only module that loads one."""
+"""Running a spaCy pipeline over a batch of texts."""
 
 import re
-import shutil
 import threading
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
-from pathlib import Path
 
 import numpy as np
-import spacy
 from spacy.language import Language
-from thinc.api import use_ops
 
+from l1scope.annotation.loading import load
 from l1scope.annotation.packing import pack
-from l1scope.annotation.pipelines import (
-    ALSO_NEEDED,
-    SURFACE,
-    Pipeline,
-    cached_folder,
-    folder_of,
-)
+from l1scope.annotation.pipelines import Pipeline
 from l1scope.annotation.shortcuts import ATTRIBUTES, STRINGS, run_pipeline
-from l1scope.errors import L1scopeError
 from l1scope.layout import is_space, kept_positions, without_layout
-from l1scope.tokens import Layer
 
 # Time and memory in spaCy grow faster than the length of a text, or of a run with no space in it.
 LONGEST_PIECE = 50_000
@@ -49,40 +37,6 @@ def annotate_batch(pipeline: Pipeline, texts: Sequence[str]) -> list[bytes]:
         return packed
 
 
-@lru_cache(maxsize=2)
-def load(pipeline: Pipeline) -> Language:
-    if pipeline == SURFACE:
-        nlp = spacy.blank("xx")
-        nlp.add_pipe("sentencizer")
-        return nlp
-    folder = folder_of(pipeline)
-    try:
-        try:
-            return _load(folder)
-        except Exception as error:
-            if isinstance(error, ImportError) or folder != cached_folder(pipeline):
-                raise
-            shutil.rmtree(folder)  # The cached copy is damaged, so fetch it again.
-            return _load(folder_of(pipeline))
-    except L1scopeError:
-        raise
-    except ImportError as error:
-        packages = ALSO_NEEDED.get(pipeline.name[:2], error.name)
-        raise L1scopeError(
-            f"The pipeline {pipeline} needs more packages. Run `pip install {packages}`."
-        ) from error
-    except Exception as error:
-        raise L1scopeError(
-            f"The pipeline in {folder} cannot be loaded ({error}). Install it again."
-        ) from error
-
-
-def _load(folder: Path) -> Language:
-    # NumPy's BLAS is twice as fast here as the BLIS that spaCy bundles.
-    with use_ops("numpy", use_blis=False):
-        return spacy.load(folder, exclude=["ner", "senter"])
-
-
 def pieces(text: str, longest: int) -> Iterator[tuple[int, str]]:
     """The text in pieces that spaCy parses with ease, each with its start; mostly just one."""
     start = 0
@@ -105,18 +59,18 @@ def _shifted(table: np.ndarray, start: int) -> np.ndarray:
     return table
 
 
-def _layers(nlp: Language) -> frozenset[Layer]:
+def _layers(nlp: Language) -> set[str]:
     factories = {nlp.get_pipe_meta(name).factory for name in nlp.pipe_names}
     present = {
-        Layer.LEMMAS: factories & {"lemmatizer", "trainable_lemmatizer"} or nlp.lang == "ja",
-        Layer.TAGS: factories & {"tagger", "morphologizer"},
-        Layer.PARSE: "parser" in factories,
-        Layer.VOCABULARY: nlp.vocab.vectors.n_keys > 0,
+        "LEMMAS": factories & {"lemmatizer", "trainable_lemmatizer"} or nlp.lang == "ja",
+        "TAGS": factories & {"tagger", "morphologizer"},
+        "PARSE": "parser" in factories,
+        "VOCABULARY": nlp.vocab.vectors.n_keys > 0,
     }
-    return frozenset(layer for layer, holds in present.items() if holds)
+    return {layer for layer, holds in present.items() if holds}
 
 
-def _pack(nlp: Language, text: str, table: np.ndarray, layers: frozenset[Layer]) -> bytes:
+def _pack(nlp: Language, text: str, table: np.ndarray, layers: set[str]) -> bytes:
     keys, codes = np.unique(table[:, : len(STRINGS)], return_inverse=True)
     strings = [nlp.vocab.strings[key] for key in keys.tolist()]
     codes = codes.reshape(-1, len(STRINGS))
@@ -125,7 +79,7 @@ def _pack(nlp: Language, text: str, table: np.ndarray, layers: frozenset[Layer])
         morphs[morphs == strings.index("_")] = len(strings)
         strings.append("")
     oov = np.zeros(len(strings), dtype=bool)
-    if Layer.VOCABULARY in layers:
+    if "VOCABULARY" in layers:
         forms = np.unique(codes[:, 0]).tolist()
         oov[forms] = [_is_unknown(nlp, strings[form]) for form in forms]
     start, length, head, sentence_start = table[:, len(STRINGS) :].view(np.int64).T

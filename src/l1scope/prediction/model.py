@@ -9,7 +9,7 @@ from typing import Any, Unpack
 import numpy as np
 import polars as pl
 
-from l1scope.annotation import annotate
+from l1scope.annotation.annotator import annotate
 from l1scope.corpus import Corpus, foreign_languages, language_code, language_name
 from l1scope.corpus.wording import counted, listed
 from l1scope.errors import L1scopeError

@@ -1,0 +1,76 @@
+"""Loading a spaCy pipeline, without the parts that annotation does not need."""
+
+import json
+import shutil
+from collections.abc import Iterator
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import spacy
+from spacy.language import Language
+from spacy.pipeline import EditTreeLemmatizer
+from spacy.strings import hash_string  # type: ignore[attr-defined]
+from thinc.api import use_ops
+
+from l1scope.annotation.pipelines import ALSO_NEEDED, SURFACE, Pipeline, cached_folder, folder_of
+from l1scope.errors import L1scopeError
+
+
+@lru_cache(maxsize=2)
+def load(pipeline: Pipeline) -> Language:
+    if pipeline == SURFACE:
+        nlp = spacy.blank("xx")
+        nlp.add_pipe("sentencizer")
+        return nlp
+    folder = folder_of(pipeline)
+    fetched = folder == cached_folder(pipeline)
+    try:
+        try:
+            return _load(folder, fetched)
+        except Exception as error:
+            if isinstance(error, ImportError) or not fetched:
+                raise
+            shutil.rmtree(folder)  # The cached copy is damaged, so fetch it again.
+            return _load(folder_of(pipeline), fetched)
+    except L1scopeError:
+        raise
+    except ImportError as error:
+        packages = ALSO_NEEDED.get(pipeline.name[:2], error.name)
+        raise L1scopeError(
+            f"The pipeline {pipeline} needs more packages. Run `pip install {packages}`."
+        ) from error
+    except Exception as error:
+        raise L1scopeError(
+            f"The pipeline in {folder} cannot be loaded ({error}). Install it again."
+        ) from error
+
+
+def _load(folder: Path, standard: bool) -> Language:
+    """Storing a pipeline's half a million strings takes half of the time that loading does.
+
+    The standard pipelines read back only their labels, and the endings in a lemmatiser's trees.
+    """
+    # NumPy's BLAS is twice as fast here as the BLIS that spaCy bundles.
+    with use_ops("numpy", use_blis=False):
+        nlp = spacy.load(folder, exclude=["ner", "senter", *["strings"] * standard])
+    if standard:
+        for string in _needed_strings(nlp, folder):
+            nlp.vocab.strings.add(string)
+    return nlp
+
+
+def _needed_strings(nlp: Language, folder: Path) -> Iterator[str]:
+    for labels in nlp.pipe_labels.values():
+        yield from (label for label in labels if isinstance(label, str))
+    if wanted := _strings_in_edit_trees(nlp):
+        strings = json.loads((folder / "vocab" / "strings.json").read_bytes())
+        yield from (string for string in strings if hash_string(string) in wanted)
+
+
+def _strings_in_edit_trees(nlp: Language) -> set[int]:
+    forests: list[Any] = [
+        part.trees for _, part in nlp.pipeline if isinstance(part, EditTreeLemmatizer)
+    ]
+    nodes = (trees[position] for trees in forests for position in range(len(trees)))
+    return {node[side] for node in nodes for side in ("orig", "subst") if side in node}
