@@ -32,6 +32,7 @@ def test_a_formula_in_a_csv_cell_or_header_gets_an_apostrophe(text):
 def test_only_a_predictions_probabilities_are_rounded():
     table = pl.DataFrame({"predicted": ["a", None], "p_a": [2 / 3, None], "p_b": [1e-9, None]})
     assert csv_rows(table)[1:] == [["a", "0.666667", "0.000000"], ["", "", ""]]
+    assert sheet(workbook.workbook({"predictions": table}), "predictions")["p_a"][0] == 0.666667
     assert float(csv_rows(pl.DataFrame({"p_holm": [1e-9]}))[1][0]) == 1e-9
 
 

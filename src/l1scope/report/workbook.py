@@ -14,6 +14,7 @@ from xlsxwriter import Workbook
 from xlsxwriter.utility import xl_rowcol_to_cell
 
 from l1scope.report.contents import TABLES
+from l1scope.report.spreadsheets import six_decimals
 
 # Excel's limits, less the header's row.
 MOST_ROWS, MOST_CHARACTERS = 1_048_575, 32_767
@@ -53,7 +54,7 @@ def workbook(tables: Mapping[str, pl.DataFrame]) -> bytes:
                 corner = xl_rowcol_to_cell(table.height, table.width - 1)
                 part.write(re.sub(rb'(?<=<dimension ref=")[^"]+', f"A1:{corner}".encode(), head))
                 for start in range(0, table.height, ROWS_AT_ONCE):
-                    part.write(_rows(table.slice(start, ROWS_AT_ONCE), start + 2))
+                    part.write(_rows(six_decimals(table.slice(start, ROWS_AT_ONCE)), start + 2))
                 part.write(end + tail)
     return filled.getvalue()
 

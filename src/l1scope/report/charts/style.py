@@ -19,6 +19,8 @@ DASHES = [[1, 0], [6, 3], [2, 2], [8, 2, 2, 2], [12, 3]]
 SHAPES = ["circle", "square", "triangle-up", "diamond", "cross", "triangle-down"]
 ROW = 21
 MOST_SIDE = 40
+# The usual width of a character, in units of the font's size.
+CHARACTER = 0.573
 
 # Vega's own limit on labels can cut a character in two, so names are shortened by `names_axis`.
 _TEXT = {"labelFontSize": 12, "labelColor": INK, "labelLimit": 0}
@@ -120,7 +122,9 @@ def heat_map(
 ) -> Layers:
     """`row, column, share, text`, in one hue that darkens with the share."""
     width = max(20, min(64, 520 // len(columns)))
-    crowded = 6.3 * max(map(len, columns)) + 4 > width
+    size = 11 if width > 26 else 9
+    width = max(width, round(CHARACTER * size * max(map(len, cells["text"]), default=0)) + 2)
+    crowded = CHARACTER * 11 * max(map(len, columns)) + 4 > width
     slant = {"labelAngle": -45, "labelAlign": "left"} if crowded else {"labelAngle": 0}
     base = chart_of(cells.with_columns(dark=pl.col("share") > 0.72 * darkest)).encode(
         x=alt.X(
@@ -134,7 +138,7 @@ def heat_map(
     shades = alt.Scale(domain=[0, darkest / 2, darkest], range=["#f4f7fa", "#7fb2d9", "#08467d"])
     return alt.layer(
         base.mark_rect(stroke="white").encode(fill=alt.Fill("share:Q", scale=shades, legend=None)),
-        base.mark_text(fontSize=11 if width > 26 else 9).encode(
+        base.mark_text(fontSize=size).encode(
             text="text:N",
             color=alt.Color("dark:N", legend=None).scale(
                 domain=[True, False], range=["white", INK]
