@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from l1scope.hashing import factorize, line_hashes, run_hashes, string_hashes
+from l1scope.hashing import factorize, hashes_and_scales, line_hashes, run_hashes, string_hashes
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +59,15 @@ class Column:
             codes, firsts = factorize(joined.codes * np.int64(len(column.values)) + column.codes)
             pairs = zip(joined.at(firsts), column.at(firsts), strict=True)
             joined = cls.coded(codes, map(separator.join, pairs))
+        return joined
+
+    @staticmethod
+    def joined_hashes(columns: Sequence["Column"]) -> np.ndarray:
+        """The hashes of `join(columns, "")`, with no string made."""
+        joined = np.zeros(len(columns[0]), dtype=np.uint64)
+        for column in columns:
+            hashes, scales = hashes_and_scales(column.values)
+            joined = joined * scales[column.codes] + hashes[column.codes]
         return joined
 
     def __len__(self) -> int:

@@ -21,16 +21,22 @@ def find_triples(sides: tuple[tuple[Symbols, Symbols], ...], tokens: Tokens) -> 
     dependent = np.flatnonzero(tokens.head != 0)
     head = tokens.parent[dependent]
     relation = tokens.dep.take(dependent).map(lambda label: f"{label}(")
-    triples = []
-    for upper, lower in sides:
-        opening = Column.join([relation, upper(tokens).take(head)], "")
-        closing = lower(tokens).take(dependent).map(lambda symbol: f"{symbol})")
-        triples.append(Column.join([opening, closing], ", "))
-    interleaved = np.arange(len(dependent) * len(sides)).reshape(len(sides), -1).T.ravel()
-    return Occurrences.named(
-        np.repeat(tokens.text[dependent], len(sides)),
-        Column.concatenate(triples).take(interleaved),
-        lambda at: [tokens.span(head[at // len(sides)]), tokens.span(dependent[at // len(sides)])],
+    symbols = {way: way(tokens) for side in sides for way in side}
+    # A triple's name is these three parts end to end, and is made only if it is asked for.
+    triples = [
+        (
+            relation,
+            symbols[upper].take(head).map(lambda symbol: f"{symbol}, "),
+            symbols[lower].take(dependent).map(lambda symbol: f"{symbol})"),
+        )
+        for upper, lower in sides
+    ]
+    ways = len(sides)
+    return Occurrences(
+        np.repeat(tokens.text[dependent], ways),
+        np.column_stack([Column.joined_hashes(parts) for parts in triples]).ravel(),
+        lambda at: "".join(part[at // ways] for part in triples[at % ways]),
+        lambda at: [tokens.span(head[at // ways]), tokens.span(dependent[at // ways])],
     )
 
 

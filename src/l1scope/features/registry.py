@@ -7,6 +7,7 @@ from l1scope.errors import unknown
 from l1scope.features import (
     characters,
     complexity,
+    content_words,
     dependencies,
     frames,
     ngrams,
@@ -47,6 +48,7 @@ def _family_view(name: str) -> View | None:
 
 _ALL: tuple[View | Measures, ...] = (
     *filter(None, map(_family_view, _LISTED.split())),
+    content_words.VIEW,
     *dependencies.VIEWS,
     *frames.VIEWS,
     *subjects.VIEWS,

@@ -17,7 +17,7 @@ def _ridges(views: str, only_jointly: str = "") -> list[dict[str, Any]]:
     joint = [*views.split(), *only_jointly.split()]
     smoothed = {"penalty": 3.0 * len(joint), "signed": True}
     return [
-        *({"views": [view], "penalty": 0.1} for view in views.split()),
+        *({"views": [view], "penalty": 0.3} for view in views.split()),
         {"name": "all views", "views": joint, "penalty": 0.1 * len(joint)},
         {"name": "all views, smoothed", "views": joint, **smoothed},
     ]
@@ -76,9 +76,8 @@ SYSTEMS: dict[str, dict[str, Any]] = {
     "default": {
         "description": "ridge regression on words, characters, tags and dependencies",
         "members": _ridges(
-            "characters-1-4 characters-6 words words-2 lemmas-1-2 open-class-1-3 tags-1-3 "
-            "shapes-1-4",
-            only_jointly="dependencies words-3 morphology-1-2 spelling-1-4",
+            "characters-1-4 characters-6 content-words words-2 open-class-1-3 shapes-1-4",
+            only_jointly="words tags-1-3 dependencies words-3 morphology-1-2 spelling-1-4",
         ),
         "adaptive": True,
     },

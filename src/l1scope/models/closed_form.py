@@ -8,7 +8,7 @@ import numpy as np
 
 from l1scope.errors import L1scopeError
 from l1scope.folds import Split
-from l1scope.models.lapack import invert
+from l1scope.models.lapack import invert, whiten
 
 
 def ridge_inverse(gram: np.ndarray, penalty: float) -> np.ndarray:
@@ -36,18 +36,17 @@ def held_out_scores(
     outside = np.ones(len(inverse), dtype=bool)
     outside[split.train] = False
     held = np.flatnonzero(outside)
-    across = np.ascontiguousarray(inverse[held].T)
-    within = invert(across[held]) if len(held) else across[held]
-    errors = within @ dual[held]
-    test = targets[split.test] - errors[np.searchsorted(held, split.test)]
+    # With WᵀW = G[S,S]⁻¹, the training texts' own inverse is G − across @ across.T.
+    across = inverse.take(held, axis=1)
+    root = whiten(across[held], across) if len(held) else across[held]
+    whitened = root @ dual[held]
+    test = targets[split.test] - (root.T @ whitened)[np.searchsorted(held, split.test)]
 
-    # The training texts' own inverse is G − bent @ across.T, of which only blocks are needed.
-    bent = across @ within
-    own_dual = dual - across @ errors
+    own_dual = dual - across @ whitened
     inner, mean = targets.copy(), targets[split.train].mean(axis=0)
     for members in _groups_by_size(split.train, groups):
-        blocks = inverse[members[:, :, None], members[:, None, :]]
-        blocks -= bent[members] @ across[members].transpose(0, 2, 1)
+        blocks, own = inverse[members[:, :, None], members[:, None, :]], across[members]
+        blocks -= own @ own.transpose(0, 2, 1)
         inner[members] -= np.linalg.inv(blocks) @ own_dual[members]
         surplus = (targets[members] - mean).sum(axis=1, keepdims=True)
         inner[members] += surplus / max(len(split.train) - members.shape[1], 1)

@@ -1,4 +1,4 @@
-"""The inverse of a positive definite matrix, computed without holding the interpreter's lock.
+"""Inverses of positive definite matrices, computed without holding the interpreter's lock.
 
 SciPy's wrappers keep the lock, which would make the members of a system wait for each other.
 """
@@ -11,20 +11,41 @@ from numba.extending import get_cython_function_address
 
 from l1scope.models.gram import mirror
 
-_INT = ctypes.POINTER(ctypes.c_int)
-_SIGNATURE = ctypes.CFUNCTYPE(None, ctypes.c_char_p, _INT, ctypes.c_void_p, _INT, _INT)
-
 
 def invert(matrix: np.ndarray) -> np.ndarray:
     """Overwrite a matrix, of which only the lower triangle is read, with its whole inverse."""
-    assert matrix.flags.c_contiguous
-    precision = {"float32": "s", "float64": "d"}[matrix.dtype.name]
-    size, status = ctypes.c_int(len(matrix)), ctypes.c_int()
-    for routine in ("potrf", "potri"):
-        address = get_cython_function_address("scipy.linalg.cython_lapack", precision + routine)
-        # The lower triangle of a C array is the upper one of a Fortran array.
-        _SIGNATURE(address)(b"U", size, matrix.ctypes.data, size, status)
-        if status.value:
-            raise np.linalg.LinAlgError("the matrix is not positive definite")
+    _checked("potrf", matrix)
+    _checked("potri", matrix)
     mirror(matrix)
     return matrix
+
+
+def whiten(matrix: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    """Overwrite `rows` with `rows @ W.T`, and return the triangular W with WᵀW = `matrix`⁻¹.
+
+    This takes half the work of multiplying by the inverse. `matrix` is overwritten too.
+    """
+    _checked("potrf", matrix)
+    _checked("trtri", matrix, b"N")
+    size, one = len(matrix), np.ones(1, matrix.dtype)
+    _call("blas", "trmm", b"L", b"U", b"T", b"N", size, len(rows), one, matrix, size, rows, size)
+    return np.tril(matrix)
+
+
+def _checked(routine: str, matrix: np.ndarray, *options: bytes) -> None:
+    size, status = len(matrix), np.zeros(1, np.intc)
+    # The lower triangle of a C array is the upper one of a Fortran array.
+    _call("lapack", routine, b"U", *options, size, matrix, size, status)
+    if status[0]:
+        raise np.linalg.LinAlgError("the matrix is not positive definite")
+
+
+def _call(library: str, routine: str, *arguments: bytes | int | np.ndarray) -> None:
+    """Call a routine in single precision. Fortran takes every argument by its address."""
+    arrays = [np.array([one], np.intc) if isinstance(one, int) else one for one in arguments]
+    assert all(
+        isinstance(one, bytes) or (one.flags.c_contiguous and one.itemsize == 4) for one in arrays
+    )
+    address = get_cython_function_address(f"scipy.linalg.cython_{library}", f"s{routine}")
+    function = ctypes.CFUNCTYPE(None, *[ctypes.c_void_p] * len(arrays))(address)
+    function(*(one if isinstance(one, bytes) else one.ctypes.data for one in arrays))
