@@ -37,7 +37,7 @@ def report(title: str, gold: Counter, found: Counter) -> None:
 
 
 def one_text_per_sentence(tokens: Tokens) -> Tokens:
-    bounds = tokens.sentence_offsets
+    bounds = np.append(np.flatnonzero(tokens.sentence_start), len(tokens))
     texts = [
         tokens.texts[tokens.text[first]][slice(*tokens.span(first, stop - 1))]
         for first, stop in pairwise(bounds)

@@ -15,6 +15,7 @@ from l1scope import cluster as cluster_module
 from l1scope import tokens
 from l1scope.annotation import annotator
 from l1scope.inputs import SAMPLE
+from l1scope.models import capacity
 
 
 def free_address():
@@ -64,6 +65,11 @@ def test_a_cluster_predicts_as_this_machine_does_even_when_a_worker_is_killed(
     assert_frame_equal(remote.evaluation.predictions, local, check_exact=True)
     assert list(tmp_path.glob("*/cache/pipelines/en_core_web_md-*"))
     assert not (tmp_path / "client" / "pipelines").exists()
+
+    with monkeypatch.context() as patch:
+        patch.setattr(capacity, "MOST_DUAL_TEXTS", 0)
+        primal = [l1scope.evaluate(SAMPLE, folds=2, scheduler=one) for one in (None, address)]
+    assert_frame_equal(*(one.evaluation.predictions for one in primal), check_exact=True)
 
     def kill_halfway(step, done, total):
         if step == "Cross-validating" and done == 2:

@@ -13,7 +13,7 @@ from l1scope.auditing import audit_corpus
 from l1scope.contrasts import contrast_labels
 from l1scope.corpus import Corpus, Selection, duplicate_sets, select
 from l1scope.corpus.cleaning import folded
-from l1scope.errors import NotApplicable, unknown
+from l1scope.errors import NotApplicable
 from l1scope.evaluation.groups import study_groups
 from l1scope.evaluation.scoring import score_systems
 from l1scope.evaluation.verdict import verdicts
@@ -81,8 +81,7 @@ def audit(corpus: Any, out: Folder = None, **options: Unpack[FolderOptions]) -> 
     """What is in a corpus, and what in it would mislead."""
     settings = Settings.of(FolderOptions, options)
     settings.refuse([*VIEW_OPTIONS, "pipeline"], "an audit annotates nothing")
-    if out is not None:
-        check_folder(Path(out))
+    check_folder(out)
     run = Run.as_selected(corpus, settings, labelled=True)
     return run.finish(
         "audit", out, audit=audit_corpus(run.corpus, duplicate_sets(run.corpus.texts))
@@ -143,8 +142,6 @@ def groups(
     run = _start(corpus, out, settings)
     focus, others = _sides(run)
     if focus and others:
-        if missing := [label for label in (focus, *others) if label not in run.corpus.labels]:
-            raise unknown("label", missing[0], run.corpus.labels)
         run.corpus = select(run.corpus, Selection(labels=[focus, *others]))
     design = run.design()
     found = study_groups(
@@ -188,8 +185,7 @@ def read_corpus(corpus: Any, **options: Unpack[CorpusOptions]) -> Corpus:
 
 
 def _start(corpus: Any, out: Folder, settings: Settings) -> Run:
-    if out is not None:
-        check_folder(Path(out))
+    check_folder(out)
     return Run(corpus, settings)
 
 

@@ -5,16 +5,21 @@ from dataclasses import dataclass
 import numpy as np
 
 from l1scope.errors import L1scopeError
+from l1scope.hashing import factorize
 
 
 @dataclass(frozen=True, eq=False)
 class Split:
-    """The rows to fit on and the rows to score, both ascending."""
+    """The rows to fit on and the rows to score, both ascending.
+
+    `groups` has the group of each training row, where other rows would join those groups further.
+    """
 
     train: np.ndarray
     test: np.ndarray
     fold: str = ""
     repeat: int = 1
+    groups: np.ndarray | None = None
 
 
 def stratified_folds(labels: np.ndarray, groups: np.ndarray, count: int, seed: int) -> np.ndarray:
@@ -54,5 +59,5 @@ def splits_of(folds: np.ndarray, repeat: int = 1) -> list[Split]:
 
 def inner_splits(labels: np.ndarray, groups: np.ndarray, count: int, seed: int) -> list[Split]:
     """Splits of a training set, for whatever is chosen or fitted on held-out scores."""
-    count = min(count, len(np.unique(groups)))
-    return splits_of(stratified_folds(labels, groups, count, seed))
+    groups, firsts = factorize(groups)  # Their numbers so far depend on the texts held out.
+    return splits_of(stratified_folds(labels, groups, min(count, len(firsts)), seed))

@@ -13,14 +13,15 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-LINE_BYTES = 64
+_LINE_BYTES = 64
+LANES = _LINE_BYTES // np.float32().nbytes
 
 
-def zero_lines(count: int, kind: type = np.float32) -> np.ndarray:
+def zero_lines(count: int) -> np.ndarray:
     """Rows of zeros, each on a cache line of its own."""
-    raw = np.zeros((count + 1) * LINE_BYTES, dtype=np.uint8)
-    start = -raw.ctypes.data % LINE_BYTES
-    return raw[start : start + count * LINE_BYTES].reshape(count, LINE_BYTES).view(kind)
+    raw = np.zeros((count + 1) * _LINE_BYTES, dtype=np.uint8)
+    start = -raw.ctypes.data % _LINE_BYTES
+    return raw[start : start + count * _LINE_BYTES].reshape(count, _LINE_BYTES).view(np.float32)
 
 
 def _cells(context: Any, builder: Any, signature: Any, args: Any) -> Iterator[tuple[Any, ...]]:
@@ -31,8 +32,8 @@ def _cells(context: Any, builder: Any, signature: Any, args: Any) -> Iterator[tu
         else None
         for kind, given in zip(signature.args, args, strict=True)
     )
-    kind = signature.args[0].dtype
-    line = ir.VectorType(context.get_value_type(kind), 8 * LINE_BYTES // kind.bitwidth)
+    assert signature.args[0].dtype == signature.args[-1].dtype == types.float32
+    line = ir.VectorType(ir.FloatType(), LANES)
     weights, lanes = (builder.bitcast(one, line.as_pointer()) for one in (weights, lanes))
     kept = cgutils.alloca_once_value(builder, builder.load(lanes, align=4))
     with cgutils.for_range(builder, args[4], start=args[3]) as loop:
@@ -41,9 +42,9 @@ def _cells(context: Any, builder: Any, signature: Any, args: Any) -> Iterator[tu
             if values is None:
                 return numbers
             value = builder.load(builder.gep(values, [loop.index]))
-            value = context.cast(builder, value, signature.args[2].dtype, kind)
+            value = context.cast(builder, value, signature.args[2].dtype, types.float32)
             first = builder.insert_element(line(None), value, ir.IntType(32)(0))
-            everywhere = ir.VectorType(ir.IntType(32), line.count)(None)
+            everywhere = ir.VectorType(ir.IntType(32), LANES)(None)
             return builder.fmul(numbers, builder.shuffle_vector(first, first, everywhere))
 
         yield builder.gep(weights, [builder.load(builder.gep(columns, [loop.index]))]), scaled, kept

@@ -27,7 +27,13 @@ from l1scope.corpus.sources import open_source
 from l1scope.corpus.wording import listed
 from l1scope.errors import L1scopeError
 from l1scope.evaluation.design import Design
-from l1scope.evaluation.splitting import Splitting, check_trainable, count_split, make_splits
+from l1scope.evaluation.splitting import (
+    Splitting,
+    check_trainable,
+    count_split,
+    make_splits,
+    with_own_groups,
+)
 from l1scope.features.lexicons import parse_words
 from l1scope.features.masking import mask_names
 from l1scope.inputs import SAMPLE, Settings
@@ -63,6 +69,11 @@ class Run:
         run = cls(source, settings, labelled=labelled)
         if (least := settings.get("min_texts")) is not None:
             common = run.corpus.table.select(pl.len().over("label") >= least).to_series()
+            if not common.any():
+                raise L1scopeError(
+                    f"{run.corpus.source}: no label has {least} texts, so none is left. "
+                    "Use a smaller --min-texts."
+                )
             run.corpus = run.corpus.keep(common.to_numpy(), f"label with fewer than {least} texts")
         run._balance()
         return run
@@ -90,6 +101,7 @@ class Run:
 
     def tokens(self) -> Tokens:
         """The tokens of `corpus`, as the views are to see them."""
+        check_fits(self.corpus)
         self.annotation = annotate(self.corpus, self.workers, self.settings.get("pipeline"))
         self.corpus = self.corpus.noting(*self.annotation.notes)
         tokens = replace(self.annotation.tokens, function_words=self.function_words)
@@ -106,12 +118,14 @@ class Run:
         """Leave out what cannot be fitted or scored, split the rest, and annotate it."""
         test_texts = self._append_test_texts()
         corpus = self.corpus
-        check_fits(int(corpus.table["text"].str.len_chars().cast(pl.Int64).sum()), corpus.source)
         duplicates = duplicate_sets(corpus.texts)
         groups = writer_groups(corpus, duplicates)
         splits, description = make_splits(corpus, groups, self.splitting, test_texts, self.seed)
         check_trainable(corpus, groups, splits)
         split = count_split(corpus.writers, splits), count_split(duplicates, splits)
+        if any(split):
+            splits = [with_own_groups(corpus, duplicates, one) for one in splits]
+        check_fits(corpus, splits)
         tokens, label_of = self.tokens(), corpus.codes("label")
         return Design(self.corpus, tokens, label_of, groups, splits, self.seed, description, *split)
 

@@ -130,10 +130,6 @@ class Tokens:
         return np.arange(len(self)) + self.head
 
     @cached_property
-    def sentence_offsets(self) -> np.ndarray:
-        return np.append(np.flatnonzero(self.sentence_start), len(self))
-
-    @cached_property
     def lower(self) -> Column:
         """The forms in lower case, with one kind of apostrophe."""
         return self.form.map(lambda form: form.lower().replace("’", "'"))

@@ -51,7 +51,8 @@ def test_words_have_their_places_in_the_rebuilt_text(file, name):
     assert spans == ["Vengo", "del", "del", "mare", ".", "Sì", "!"]
     assert tokens.lemma.to_list()[:4] == ["venire", "di", "il", ""]
     assert tokens.parent.tolist() == [0, 3, 3, 0, 0, 5, 5, 7, 8]
-    assert tokens.sentence_offsets.tolist() == [0, 5, 7, 8, 9]
+    assert tokens.sentence_start.nonzero()[0].tolist() == [0, 5, 7, 8]
+    assert len(tokens) == 9
     assert (tokens.language, tokens.layers) == ("it", {Layer.LEMMAS, Layer.TAGS, Layer.PARSE})
 
 

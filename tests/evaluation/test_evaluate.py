@@ -1,4 +1,5 @@
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import polars as pl
@@ -100,6 +101,14 @@ def test_a_test_set_given_either_way_scores_as_that_fold_does():
         np.testing.assert_allclose(probabilities(evaluation.predictions), expected, atol=1e-3)
 
 
+@pytest.mark.parametrize(
+    "command", [l1scope.audit, lambda *a, **k: l1scope.concordance(*a, "a", **k)]
+)
+def test_a_threshold_that_leaves_no_text_is_refused(command):
+    with pytest.raises(l1scope.L1scopeError, match=r"no label has 999 texts.*--min-texts"):
+        command(CORPUS, min_texts=999)
+
+
 def test_a_test_label_missing_from_training_is_named_and_counted():
     new = pl.when(writer="w1").then(pl.lit("Basque")).otherwise("label")
     corpus = with_columns(WITH_FOLDS, label=new)
@@ -136,7 +145,7 @@ def test_options_may_be_numpy_values_numbers_and_mappings(tmp_path):
         ({"test_where": ["fold=0", "fold=1", "fold=2", "fold=3"]}, "none to train on"),
         ({"labels": "L0"}, "at least two labels"),
         ({"system": ["default", "default"]}, "same name"),
-        ({"curve": "words"}, "ridge member"),
+        ({"curve": "words-2"}, "ridge member"),
         ({"fold": 3}, 'no option "fold". Did you mean "folds"'),
         ({"mask": "nouns"}, "The choices are: names"),
     ],
@@ -190,6 +199,19 @@ def test_each_fold_gets_the_solver_that_its_own_size_calls_for(monkeypatch):
     np.testing.assert_allclose(probabilities(mixed.predictions), expected, atol=1e-5)
 
 
-def test_a_run_that_cannot_fit_says_so_before_it_starts():
-    with pytest.raises(l1scope.L1scopeError, match=r"huge\.csv: .* GB of memory.*--where"):
-        capacity.check_fits(10**13, "huge.csv")
+@pytest.mark.parametrize(
+    ("run", "bytes_per_character", "advice"),
+    [
+        (l1scope.contrast, 10, "Use fewer texts"),
+        (l1scope.evaluate, 60, "Use fewer texts"),
+        (lambda corpus: l1scope.evaluate(corpus, repeats=100), 100, "Use fewer --folds or --rep"),
+    ],
+)
+def test_a_run_that_cannot_fit_says_so_before_it_annotates(
+    run, bytes_per_character, advice, monkeypatch
+):
+    memory = SimpleNamespace(total=bytes_per_character * sum(map(len, CORPUS.texts)))
+    monkeypatch.setattr("psutil.virtual_memory", lambda: memory)
+    monkeypatch.delattr("l1scope.run.annotate")
+    with pytest.raises(l1scope.L1scopeError, match=rf"texts of .* GB of memory.*{advice}"):
+        run(CORPUS)

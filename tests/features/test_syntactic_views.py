@@ -87,7 +87,8 @@ def test_projection_uses_every_word_once():
     words = tokens.form.map(str.lower)
     found = project(tokens, words)
     used = Counter(name for name in " ".join(found.expansion.to_list()).split() if name.islower())
-    in_phrases = np.repeat(np.diff(tokens.sentence_offsets) > 1, np.diff(tokens.sentence_offsets))
+    lengths = np.diff(np.flatnonzero(tokens.sentence_start), append=len(tokens))
+    in_phrases = np.repeat(lengths > 1, lengths)
     assert Counter(words.at(in_phrases)) <= used <= Counter(words.to_list())
 
 

@@ -65,6 +65,29 @@ def test_a_saved_model_predicts_what_cross_validation_did(
     assert alone.explain()["contribution"].is_finite().all()
 
 
+@pytest.mark.parametrize("system", ["default", "jarvis2013"])
+@pytest.mark.parametrize("copies", [0, 12])
+def test_a_given_fold_that_splits_writers_and_duplicates_is_predicted_as_by_training(
+    system, copies, any_language
+):
+    """A held-out copy of another writer's text must not join the two writers in training."""
+    rows = np.arange(len(CORPUS))
+    held, source = rows % 3 == 0, rows.copy()
+    source[: 3 * copies : 3] = rows[~held][::-1][:copies]
+    corpus = replace(
+        CORPUS,
+        table=CORPUS.table.with_columns(
+            text=CORPUS.table["text"][source], fold=pl.Series(rows % 3).cast(str)
+        ),
+        tokens=CORPUS.tokens.take(source),
+    )
+    results = l1scope.evaluate(corpus, system=system, folds_from="fold")
+    predictions = results.evaluation.predictions.filter(fold="0")
+    model = l1scope.train(corpus.keep(~held, ""), system=system, folds=2)
+    expected = model.predict(corpus.keep(held, "")).table
+    np.testing.assert_allclose(probabilities(predictions), probabilities(expected), atol=1e-3)
+
+
 @pytest.mark.parametrize("top", [3, None])
 @pytest.mark.parametrize("system", ["default", "malmasi2017", "jarvis2013", "bykh2016"])
 def test_contributions_add_up_to_the_score(system, top, any_language):

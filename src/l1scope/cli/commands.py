@@ -56,10 +56,10 @@ def _analyse(name: str, corpus: str | None, out: str, **options: Any) -> None:
     from l1scope.cli.terminal import say
 
     results = _call(getattr(l1scope, name), corpus, out, **options)
-    from l1scope.cli.summary import summary
+    from l1scope.report.answer import answer
 
     say([*results.record.notes, *(results.evaluation.notes if results.evaluation else ())], "dim")
-    say(["", *summary(results), ""])
+    say(["", *answer(results), ""])
     say([f"Results: {out if options['tables_only'] else Path(out, 'report.html')}"], "bold")
 
 

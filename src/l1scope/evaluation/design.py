@@ -40,6 +40,12 @@ class Design:
     def first_repeat(self) -> list[Split]:
         return [split for split in self.splits if split.repeat == 1]
 
+    @property
+    def table_order(self) -> np.ndarray:
+        """The order in which tables list the test rows of all splits: by repeat, then as read."""
+        rows = np.concatenate([split.test for split in self.splits])
+        return np.lexsort((rows, self.scored(self.splits).repeats))
+
     def sample(self, texts: int) -> "Design":
         """Whole groups drawn at random, with about this many texts in all, in the first repeat."""
         order = np.random.default_rng(self.seed).permutation(self.groups.max() + 1)

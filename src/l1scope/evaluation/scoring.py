@@ -131,7 +131,7 @@ def _predictions(outcome: Outcome, design: Design) -> pl.DataFrame:
     }
     for label, probabilities in zip(design.labels, outcome.probabilities[0].T, strict=True):
         columns[f"p_{label}"] = probabilities
-    return pl.DataFrame(columns)[np.lexsort((rows, columns["repeat"]))]
+    return pl.DataFrame(columns)[design.table_order]
 
 
 def _diversity(outcome: Outcome, truth: np.ndarray) -> pl.DataFrame:

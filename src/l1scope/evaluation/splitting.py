@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import polars as pl
 
-from l1scope.corpus import Corpus, matching
+from l1scope.corpus import Corpus, duplicate_sets, matching, writer_groups
 from l1scope.errors import L1scopeError
 from l1scope.folds import Split, splits_of, stratified_folds
 
@@ -91,6 +91,19 @@ def _given_splits(corpus: Corpus, name: str) -> list[Split]:
     if folds.n_unique() < 2:
         raise L1scopeError(f'{corpus.source}: "{name}" has one value, and folds need two or more.')
     return splits_of(folds.cast(pl.String).to_numpy().astype(str))
+
+
+def with_own_groups(corpus: Corpus, duplicates: np.ndarray, split: Split) -> Split:
+    """In a split that the user gave, a held-out duplicate must not join two training writers."""
+    copied = np.bincount(duplicates)[duplicates] > 1
+    if not copied[split.test].any():
+        return split
+    training = replace(corpus, table=corpus.table[split.train], tokens=None, trees=None)
+    # Only texts that have a duplicate somewhere can have one among the training texts.
+    copied = copied[split.train]
+    own = np.arange(len(training)) + copied.sum()
+    own[copied] = duplicate_sets(training.table["text"].filter(copied).to_list())
+    return replace(split, groups=writer_groups(training, own))
 
 
 def count_split(sets: np.ndarray, splits: Sequence[Split]) -> int:

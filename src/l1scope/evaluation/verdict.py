@@ -66,9 +66,7 @@ def verdicts(
 def _predicted(evaluation: Evaluation, system: str, design: Design) -> np.ndarray:
     """A system's predictions, in the order of the design's test rows."""
     labels = evaluation.predictions.filter(system=system)["predicted"].cast(pl.Enum(design.labels))
-    rows = np.concatenate([split.test for split in design.splits])
-    order = np.lexsort((rows, design.scored(design.splits).repeats))
-    return labels.to_physical().to_numpy().astype(np.int64)[np.argsort(order)]
+    return labels.to_physical().to_numpy().astype(np.int64)[np.argsort(design.table_order)]
 
 
 def _check(name: str, scored: Scored, predicted: np.ndarray, design: Design) -> Check:

@@ -9,9 +9,8 @@ import numpy as np
 from numba import njit
 from scipy.sparse import csr_array
 
-from l1scope.lanes import LINE_BYTES, gather, scatter, zero_lines
+from l1scope.lanes import LANES, gather, scatter, zero_lines
 
-LANES = LINE_BYTES // np.float32().nbytes
 MOST_PASSES = 300
 # Beyond this many texts, they are visited in runs of neighbours, which memory serves much faster.
 MOST_RUNS = 8192

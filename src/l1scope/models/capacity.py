@@ -1,10 +1,14 @@
 """Which solver a corpus of a given size gets, and whether the machine can hold it."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
+import polars as pl
 import psutil
 
+from l1scope.corpus import Corpus
 from l1scope.errors import L1scopeError
+from l1scope.folds import Split
 from l1scope.workers import Workers
 
 # The dual form's time grows with the cube of the texts, and stops paying about here.
@@ -12,8 +16,10 @@ MOST_DUAL_TEXTS = 7000
 # Matrices of texts by texts: the sum of views, and for each job its own, its inverse and a result.
 _MATRICES_PER_JOB = 3
 _USABLE_MEMORY = 0.7
-# The peak over tokens, counts and weights in the primal path, with some room.
-_BYTES_PER_CHARACTER = 200
+# Measured peaks, with a little room: of the tokens and one view, and of all views of `default`.
+_BYTES_PER_CHARACTER, _BYTES_PER_FITTED_CHARACTER = 45, 90
+# The held-out scores of `default` and `structure`, for each label and training text of each split.
+_BYTES_PER_SCORE = 64
 
 
 def usable_memory() -> float:
@@ -34,12 +40,16 @@ def dual_workers(workers: Workers, texts: int) -> Workers:
     return replace(workers, jobs=max(1, min(workers.cores, _dual_jobs(texts))))
 
 
-def check_fits(characters: int, source: str) -> None:
-    """Refuse, before any work, texts whose counts cannot be held."""
-    needed = characters * _BYTES_PER_CHARACTER
+def check_fits(corpus: Corpus, splits: Sequence[Split] = ()) -> None:
+    """Refuse, before any work, texts that cannot be held, or fitted on in these splits."""
+    characters = int(corpus.table["text"].str.len_chars().cast(pl.Int64).sum())
+    scores = sum(len(split.train) for split in splits) * len(corpus.labels)
+    per_character = _BYTES_PER_FITTED_CHARACTER if splits else _BYTES_PER_CHARACTER
+    needed = characters * per_character + scores * _BYTES_PER_SCORE
     if needed > (total := psutil.virtual_memory().total):
+        fewer_splits = "fewer --folds or --repeats, " * (characters * per_character < total)
         raise L1scopeError(
-            f"{source}: fitting on {characters:,} characters needs about {needed / 1e9:.1f} GB of "
-            f"memory, and this machine has {total / 1e9:.1f} GB. Use a larger machine, or fewer "
-            "texts (--where, --labels, --balance level)."
+            f"{corpus.source}: {len(corpus):,} texts of {characters:,} characters need about "
+            f"{needed / 1e9:.1f} GB of memory, and this machine has {total / 1e9:.1f} GB. Use "
+            f"{fewer_splits}fewer texts (--where, --labels, --balance level) or a larger machine."
         )

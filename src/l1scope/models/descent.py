@@ -15,9 +15,8 @@ from scipy.sparse import csr_array
 
 from l1scope.features.encoding import with_values
 from l1scope.hashing import offsets_of
-from l1scope.lanes import LINE_BYTES, gather, scatter, zero_lines
+from l1scope.lanes import LANES, gather, scatter, zero_lines
 
-LANES = LINE_BYTES // np.float32().itemsize
 TOLERANCE = 1e-2
 UNTIL_SETTLED = np.ones(1000)
 

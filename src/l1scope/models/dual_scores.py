@@ -72,7 +72,7 @@ def _solve(trial: Trial, problem: tuple[np.ndarray, float, int]) -> list[Scores]
     targets = signs_of(trial.labellings.T, trial.label_count).reshape(len(inverse), -1)
     dual, scores = inverse @ targets, []
     for split in trial.splits:
-        held_out = held_out_scores(inverse, targets, dual, split, trial.groups)
+        held_out = held_out_scores(inverse, targets, dual, split, trial.groups_in(split))
         inner, test = (part.reshape(shape).swapaxes(0, 1) for part in held_out)
         fit = KernelFit(dual, dual.sum(axis=0)) if len(split.train) == len(inverse) else None
         scores.append(Scores(inner, test, width, "dual", fit=fit))
@@ -89,7 +89,7 @@ def _in_turns(
         for test in np.array_split(split.test, -(-len(split.test) // TEST_TEXTS_AT_ONCE)):
             rows = np.concatenate([split.train, test])
             within = Split(np.arange(len(split.train)), np.arange(len(split.train), len(rows)))
-            labellings, groups = trial.labellings[:, rows], trial.groups[rows]
+            labellings, groups = trial.labellings[:, rows], trial.groups_in(split)[rows]
             part = replace(trial, splits=[within], labellings=labellings, groups=groups)
             turns.append(dual_scores(members, tokens.take(rows), part, workers, step))
         for member in members:

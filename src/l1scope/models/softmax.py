@@ -65,7 +65,7 @@ def _newton(
     return coefficients
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@njit(cache=True, nogil=True, error_model="numpy")
 def _derivatives(
     terms: np.ndarray,
     uses: np.ndarray,
@@ -74,7 +74,10 @@ def _derivatives(
     prior: np.ndarray,
     stiffness: np.ndarray,
 ) -> tuple[float, np.ndarray, np.ndarray]:
-    """The loss, its gradient, and its Hessian, which is the terms' covariance under the softmax."""
+    """The loss, its gradient, and its Hessian, which is the terms' covariance under the softmax.
+
+    The sums go through BLAS. With `fastmath`, fresh and cached code would round them differently.
+    """
     label_count, size, texts = terms.shape
     gradient, hessian = stiffness * (coefficients - prior), np.diag(stiffness)
     loss = (gradient * (coefficients - prior)).sum() / 2
@@ -87,26 +90,29 @@ def _derivatives(
                 chances[label, text] += coefficient * values[text]
         weights = np.zeros(stop - first)
         loss += _to_probabilities(chances, targets[:, first:stop], weights)
-        expected, shares = np.zeros((len(prior), stop - first)), np.empty(stop - first)
-        for label, term in np.ndindex(label_count, size):
-            values, row = terms[label, term, first:stop], uses[label, term]
-            wanted, slope = targets[label, first:stop], 0.0
-            for text in range(stop - first):
-                expected[row, text] += chances[label, text] * values[text]
-                shares[text] = weights[text] * chances[label, text] * values[text]
-                slope += shares[text] - wanted[text] * np.float64(values[text])
-            gradient[row] += slope
-            for other in range(term + 1):
-                others, product = terms[label, other, first:stop], 0.0
+        expected = np.zeros((len(prior), stop - first))
+        # The last row of `left` is for the gradient, and the others for the Hessian.
+        left, right = np.empty((size + 1, stop - first)), np.empty((size, stop - first))
+        for label in range(label_count):
+            own, wanted = chances[label], targets[label, first:stop]
+            for term in range(size):
+                values, means = terms[label, term, first:stop], expected[uses[label, term]]
                 for text in range(stop - first):
-                    product += shares[text] * others[text]
-                hessian[row, uses[label, other]] += product
-                hessian[uses[label, other], row] += product * (other != term)
+                    right[term, text] = values[text]
+                    means[text] += own[text] * values[text]
+                    left[term, text] = weights[text] * own[text] * values[text]
+            for text in range(stop - first):
+                left[size, text] = weights[text] * own[text] - wanted[text]
+            products = left @ right.T
+            for term in range(size):
+                gradient[uses[label, term]] += products[size, term]
+                for other in range(size):
+                    hessian[uses[label, term], uses[label, other]] += products[term, other]
         hessian -= (expected * weights) @ expected.T
     return loss, gradient, hessian
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@njit(cache=True, nogil=True, error_model="numpy")
 def _to_probabilities(scores: np.ndarray, targets: np.ndarray, weights: np.ndarray) -> float:
     """Turn scores into their softmax, add up each text's targets, and return the log loss."""
     loss = 0.0

@@ -75,7 +75,15 @@ class Trial:
 
     def training(self, split: Split, labelling: int) -> Training:
         labels = self.labellings[labelling]
-        return Training(split.train, labels, self.label_count, self.groups, self.seed)
+        return Training(split.train, labels, self.label_count, self.groups_in(split), self.seed)
+
+    def groups_in(self, split: Split) -> np.ndarray:
+        """Each row's group. Only those of the split's training rows may be read."""
+        if split.groups is None:
+            return self.groups
+        groups = self.groups.copy()
+        groups[split.train] = split.groups
+        return groups
 
 
 class KernelFit(NamedTuple):

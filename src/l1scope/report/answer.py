@@ -33,7 +33,9 @@ def answer(results: Results) -> list[str]:
 def answers(results: Results) -> dict[str, list[str]]:
     """The sentences for each step that ran, under the name of its section of the page."""
     found = {}
-    if results.evaluation:
+    if results.evaluation and results.record.step == "groups":
+        found["systems"] = [_effect_of_grouping(results.evaluation)]
+    elif results.evaluation:
         found["systems"] = _scores(results.evaluation)
         found["confounds"] = _verdicts(results.evaluation)
     if results.contrasts:
@@ -77,6 +79,18 @@ def _scores(evaluation: Evaluation) -> list[str]:
     sentence += "." if first["accuracy_low"] > guess else ", so this is not clearly any better."
     rest = listed((f'"{one["system"]}" {one["accuracy"]:.1%}' for one in others), 12)
     return [sentence, f"On the same texts: {rest}."] if others else [sentence]
+
+
+def _effect_of_grouping(evaluation: Evaluation) -> str:
+    """Of the five systems that `groups` scores, the two that matter."""
+    accuracy = dict(evaluation.scores.select("system", "accuracy").rows())
+    p = evaluation.comparisons.filter(first="bykh2016", second="bykh2016-ungrouped")["p"].item()
+    return (
+        f"The result to quote: held-out accuracy is {accuracy['bykh2016']:.1%} with grouping and "
+        f"{accuracy['bykh2016-ungrouped']:.1%} without, a difference that "
+        f"{'is' if p < 0.05 else 'is not'} significant (p = {p:.2g}). "
+        "tables/scores.csv has the intervals and the other systems."
+    )
 
 
 def _verdicts(evaluation: Evaluation) -> list[str]:

@@ -23,8 +23,10 @@ RESERVED = (
 )
 
 
-def check_folder(path: str | Path) -> None:
+def check_folder(path: str | Path | None) -> None:
     """Refuse, before any work, a place that cannot be written or where a user's file is at risk."""
+    if path is None:
+        return
     try:
         make_ready(Path(path), RESERVED)
     except OSError as error:

@@ -14,9 +14,8 @@ from pathlib import Path
 
 from l1scope.corpus.wording import listed
 from l1scope.errors import L1scopeError
-from l1scope.files import check_writable, written_whole
+from l1scope.files import MANIFEST, check_writable, written_whole
 
-MANIFEST = ".l1scope-manifest.json"
 STAGE = ".l1scope-writing-"
 
 
