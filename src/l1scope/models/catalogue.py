@@ -76,8 +76,9 @@ SYSTEMS: dict[str, dict[str, Any]] = {
     "default": {
         "description": "ridge regression on words, characters, tags and dependencies",
         "members": _ridges(
-            "characters-1-4 characters-6 content-words words-2 open-class-1-3 shapes-1-4",
-            only_jointly="words tags-1-3 dependencies words-3 morphology-1-2 spelling-1-4",
+            "characters-1-4 characters-6 content-words words-2 open-class-1-3 tags-1-3 "
+            "shapes-1-4",
+            only_jointly="words dependencies words-3 morphology-1-2 spelling-1-4",
         ),
         "adaptive": True,
     },
