@@ -17,6 +17,7 @@ from l1scope.errors import L1scopeError
 
 # What the bytes themselves prove, by a byte order mark or by being valid UTF-8 beyond ASCII.
 PROVEN_ENCODINGS = ("utf-8", "UTF-8-SIG", "UTF-16")
+_NAMED_IN_UTF_8 = 0x800
 
 
 @dataclass(eq=False)
@@ -112,6 +113,18 @@ def open_zip(file: Path | io.BytesIO, size: int, place: str, kind: str) -> zipfi
         archive = zipfile.ZipFile(file)
     limits.check_unpacked(sum(entry.file_size for entry in archive.infolist()), size, place)
     return archive
+
+
+def entry_name(entry: zipfile.ZipInfo) -> str:
+    """A name not marked as UTF-8 should be in the DOS code page, but macOS marks none."""
+    from chardet import detect
+
+    if entry.flag_bits & _NAMED_IN_UTF_8 or entry.filename.isascii():
+        return entry.filename
+    name = entry.filename.encode("cp437", "replace")
+    # Without the line end, a last byte could pass for the start of a UTF-8 letter.
+    guess = detect(name + b"\n", include_encodings=("utf-8", "cp437"), no_match_encoding="cp437")
+    return name.decode(guess["encoding"] or "cp437")
 
 
 def _is_expected(encoding: str, given: str | None) -> bool:

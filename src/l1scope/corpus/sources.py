@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath
 
-from l1scope.corpus.file import PROVEN_ENCODINGS, File, open_zip, reading
+from l1scope.corpus.file import PROVEN_ENCODINGS, File, entry_name, open_zip, reading
 from l1scope.corpus.wording import listed
 from l1scope.errors import L1scopeError
 from l1scope.files import MANIFEST
@@ -69,7 +69,7 @@ def open_source(location: str | Path, encoding: str | None = None) -> Source:
         elif path.suffix.lower() == ".zip":
             archive = open_zip(path, path.stat().st_size, place, "a zip")
             entries = (entry for entry in archive.infolist() if not entry.is_dir())
-            loaders = {entry.filename: partial(archive.read, entry) for entry in entries}
+            loaders = {entry_name(entry): partial(archive.read, entry) for entry in entries}
         else:
             file = File(PurePosixPath(_readable(path.name)), place, path.read_bytes, encoding)
             return Source(place, [file])
