@@ -47,6 +47,21 @@ def test_a_confound_comes_first_with_an_example():
     assert audit.findings[0].severity == Severity.SERIOUS
 
 
+def test_a_confound_of_the_largest_labels_is_found_though_small_ones_dilute_it():
+    large = [("A", "pets")] * 60 + [("B", "work")] * 50
+    small = [(f"L{n}", f"t{topic}") for n in range(30) for topic in range(20)]
+    labels, topics = map(list, zip(*large, *small, strict=True))
+    audit = audited(labels, topic=topics)
+    assert audit.associations.filter(second="topic")["verdict"].item() != "strong"
+    assert '("A", "B"), the association of label with topic is strong' in audit.findings[0].message
+
+
+def test_anonymisation_tags_are_named():
+    texts = ["I am *NAME* from *CITY*.", "In *CITY* or <TOWN_2>", "It is *very* good [sic]."]
+    message = said(audited(list("ABA"), texts), "anonymisation").message
+    assert '2 texts seem to hold anonymisation tags: "*CITY*", "*NAME*", "<TOWN_2>"' in message
+
+
 def test_a_difference_in_length_is_reported():
     texts = [text * (1 + n % 2) for n, text in enumerate(essays(24))]
     assert (

@@ -23,7 +23,7 @@ def connected(scheduler: str) -> Iterator[Any]:
         from distributed import Client, KilledWorker
     except ImportError as error:
         raise L1scopeError(
-            '--scheduler needs Dask. In the project\'s folder, run `pip install ".[cluster]"`.'
+            '--scheduler needs Dask, the extra [cluster]. Run `pip install "dask[distributed]"`.'
         ) from error
     try:
         client = Client(scheduler, timeout=CONNECT_SECONDS, set_as_default=False)

@@ -50,10 +50,18 @@ def export(
             write_jsonl(run.corpus, path)
         elif lens is None:
             write_conllu(run.corpus, run.tokens(), path)
-        elif per_occurrence:
-            write_csv(occurrence_table(run.corpus, run.tokens(), lens, features), path)
         else:
-            write_csv(count_table(run.corpus, run.tokens(), lens, run.workers, features), path)
+            tokens = run.tokens()
+            table = (
+                occurrence_table(run.corpus, tokens, lens, features)
+                if per_occurrence
+                else count_table(run.corpus, tokens, lens, run.workers, features)
+            )
+            write_csv(table, path)
+            if table.is_empty():
+                return run.corpus.noting(
+                    f'The view "{lens.name}" finds nothing in these texts, so {path} has no rows.'
+                )
     return run.corpus
 
 

@@ -34,6 +34,7 @@ from l1scope.evaluation.splitting import (
     make_splits,
     with_own_groups,
 )
+from l1scope.features.characters import MASK
 from l1scope.features.lexicons import parse_words
 from l1scope.features.masking import mask_names
 from l1scope.inputs import SAMPLE, Settings
@@ -109,8 +110,8 @@ class Run:
             return tokens
         tokens = mask_names(tokens, self.countries)
         self.corpus = self.corpus.noting(
-            "Proper nouns, numbers, and words for countries and languages were hidden from every "
-            f"view: {tokens.masked.sum():,} of {len(tokens):,} tokens."
+            "Proper nouns, numbers, anonymisation tags, and words for countries and languages were "
+            f"replaced by {MASK} in every view: {tokens.masked.sum():,} of {len(tokens):,} tokens."
         )
         return tokens
 

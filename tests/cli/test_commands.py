@@ -99,6 +99,17 @@ def test_exported_conllu_gives_the_same_scores_without_being_parsed_again(l1scop
     assert "supplied" in (tmp_path / "conllu/methods.md").read_text()
 
 
+def test_an_export_that_finds_nothing_says_so(l1scope, tmp_path):
+    (tmp_path / "one.txt").write_text("Yes.")
+    assert "finds nothing" in l1scope("export one.txt --language en --view words-3 -o counts.csv")
+
+
+def test_groups_answers_with_the_nested_comparison_and_not_the_optimistic_peak(l1scope):
+    printed = l1scope("groups essays.csv -o verbs --folds 3 --tables-only")
+    assert "The result to quote" in printed
+    assert "optimistic" not in printed
+
+
 def test_train_then_predict_from_standard_input_and_to_csv(l1scope, tmp_path, monkeypatch):
     assert "Held-out accuracy" in l1scope("train essays.csv -o model --folds 3")
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(ESSAYS["text"][0].encode())))

@@ -124,6 +124,12 @@ def test_masked_texts_that_differ_only_in_names_are_alike_in_every_view(english)
         assert first == second, view.name
 
 
+def test_anonymisation_tags_are_masked_and_starred_words_are_not(english):
+    tokens = mask_names(english("No tag.", "I live in *STATE*, with [SISTER], and *love* it."))
+    kept = tokens.form.at(np.flatnonzero(~tokens.masked))
+    assert " ".join(kept) == "No tag . I live in , with , and * love * it ."
+
+
 def test_masking_refuses_what_it_cannot_honour():
     with pytest.raises(L1scopeError, match="--countries FILE"):
         mask_names(parsed(SENTENCE, language="fi"))

@@ -4,13 +4,17 @@ from collections.abc import Iterator
 
 import polars as pl
 
+from l1scope.auditing.association import associations
 from l1scope.auditing.labels import PLACEHOLDER
 from l1scope.auditing.results import Audit, Finding, Severity
+from l1scope.corpus.anonymised import ANONYMISATION_TAG
 from l1scope.corpus.wording import counted, listed, quoted
 
 SERIOUS, WARNING, NOTE = Severity
 FEW_WRITERS = 10
 SHORT_WORDS = 20
+# The largest labels are also looked at alone, if they have this many writers, up to this many.
+MANY_WRITERS, MOST_LARGE_LABELS = 30, 6
 # One writer dominates a label of several writers by writing more than this share of its words.
 DOMINANT_SHARE = 0.25
 
@@ -26,7 +30,7 @@ _WITHOUT = {
 
 def findings(audit: Audit, texts: pl.DataFrame) -> tuple[Finding, ...]:
     """The most serious first. `texts` has the roles, and each text's `person` and `words`."""
-    checks = (_confounds, _missing_roles, _duplicates, _labels, _writers, _texts)
+    checks = (_confounds, _diluted, _missing_roles, _duplicates, _labels, _writers, _texts, _tags)
     found = [finding for check in checks for finding in check(audit, texts)]
     return tuple(sorted(found, key=lambda finding: list(Severity).index(finding.severity)))
 
@@ -44,6 +48,24 @@ def _confounds(audit: Audit, texts: pl.DataFrame) -> Iterator[Finding]:
         message += f" {example} A classifier or a raw frequency can pick up {role} for the label."
         grave = verdict == "strong" and role != "length"
         yield Finding(SERIOUS if grave else WARNING, message, f"audit_{table}")
+
+
+def _diluted(audit: Audit, texts: pl.DataFrame) -> Iterator[Finding]:
+    """Many small labels lower Cramér's V, and are the ones that a study will leave out."""
+    large = audit.labels.filter(pl.col("writers") >= MANY_WRITERS)["label"].to_list()
+    strong = pl.col("first").eq("label") & pl.col("verdict").eq("strong")
+    told = {"length", *audit.associations.filter(strong)["second"]}
+    for size in range(min(len(large), audit.labels.height - 1, MOST_LARGE_LABELS), 1, -1):
+        among = associations(texts.filter(pl.col("label").is_in(large[:size])))
+        for _, role, measure, strength, _ in among.filter(strong).rows():
+            if role not in told:
+                told.add(role)
+                yield Finding(
+                    SERIOUS,
+                    f"Among the largest labels alone ({quoted(large[:size])}), the "
+                    f"association of label with {role} is strong ({measure} {strength:.2f}).",
+                    f"audit_by_{role}",
+                )
 
 
 def _lopsided(crossed: pl.DataFrame, role: str) -> str:
@@ -171,3 +193,15 @@ def _texts(audit: Audit, texts: pl.DataFrame) -> Iterator[Finding]:
     if short := texts.filter(pl.col("words").is_between(1, SHORT_WORDS - 1))["id"].to_list():
         message = f"{counted(len(short), 'text')} of under {SHORT_WORDS} words: {listed(short)}."
         yield Finding(NOTE, f"{message} So short a text says little about its writer.")
+
+
+def _tags(_audit: Audit, texts: pl.DataFrame) -> Iterator[Finding]:
+    found = texts["text"].str.extract_all(ANONYMISATION_TAG).drop_nulls()
+    if len(tagged := found.filter(found.list.len() > 0)):
+        tags = tagged.explode().value_counts().sort("count", "text", descending=[True, False])
+        yield Finding(
+            WARNING,
+            f"{counted(len(tagged), 'text')} seem{'s' * (len(tagged) == 1)} to hold anonymisation "
+            f"tags: {quoted(tags['text'], 5)}. They count as the writers' words and punctuation, "
+            "unless you give --mask names.",
+        )

@@ -13,6 +13,7 @@ from l1scope.contrasts.ratios import rate_ratios
 from l1scope.contrasts.results import FALSE_DISCOVERY_RATE
 from l1scope.contrasts.tails import upper_tails
 from l1scope.contrasts.usage import Usage
+from l1scope.features.characters import MASK
 from l1scope.workers import Workers
 
 # The numbers in a dense block of features by parts.
@@ -60,7 +61,7 @@ def _view_rows(job: tuple[Usage, Comparison]) -> pl.DataFrame:
         {
             "view": usage.view.name,
             "feature": usage.names,
-            "description": list(map(usage.view.gloss, usage.names)),
+            "description": [usage.view.gloss(name).replace(MASK, "[name]") for name in usage.names],
             "unit": usage.units,
         }
     )

@@ -1,7 +1,11 @@
 """Hiding the words that give a writer's origin away without saying anything about language."""
 
+import re
 from dataclasses import replace
 
+import numpy as np
+
+from l1scope.corpus.anonymised import ANONYMISATION_TAG
 from l1scope.errors import L1scopeError
 from l1scope.features.characters import MASK
 from l1scope.features.lexicons import bundled
@@ -9,7 +13,7 @@ from l1scope.tokens import Layer, Tokens
 
 
 def mask_names(tokens: Tokens, countries: frozenset[str] | None = None) -> Tokens:
-    """Proper nouns, numbers and words for countries and languages all become one symbol.
+    """Proper nouns, numbers, anonymisation tags, countries and languages all become one symbol.
 
     An entry of `countries` that ends in * is a prefix. Without it, the language's list is used.
     """
@@ -35,6 +39,7 @@ def mask_names(tokens: Tokens, countries: frozenset[str] | None = None) -> Token
         tokens.upos.isin(["PROPN", "NUM"])
         | tokens.lower.test(is_name)
         | tokens.lemma.map(str.lower).isin(countries)
+        | _in_tags(tokens)
     )
     return replace(
         tokens,
@@ -43,3 +48,13 @@ def mask_names(tokens: Tokens, countries: frozenset[str] | None = None) -> Token
         oov=tokens.oov & ~masked,
         masked=masked,
     )
+
+
+def _in_tags(tokens: Tokens) -> np.ndarray:
+    """A pipeline cuts *CITY* into three tokens, and may take none of them for a name."""
+    inside = np.zeros(len(tokens), dtype=bool)
+    for row, text in enumerate(tokens.texts):
+        for tag in re.finditer(ANONYMISATION_TAG, text):
+            own = slice(*tokens.offsets[row : row + 2])
+            inside[own] |= (tokens.start[own] < tag.end()) & (tokens.end[own] > tag.start())
+    return inside

@@ -33,9 +33,10 @@ def answer(results: Results) -> list[str]:
 def answers(results: Results) -> dict[str, list[str]]:
     """The sentences for each step that ran, under the name of its section of the page."""
     found = {}
-    if results.evaluation and results.record.step == "groups":
-        found["systems"] = [_effect_of_grouping(results.evaluation)]
-    elif results.evaluation:
+    if results.evaluation and results.groups and results.record.step == "groups":
+        grouping = [_effect_of_grouping(results.evaluation), *_groups(results.groups, peak=False)]
+        return {"groups": grouping, "confounds": [UNCHECKED]}
+    if results.evaluation:
         found["systems"] = _scores(results.evaluation)
         found["confounds"] = _verdicts(results.evaluation)
     if results.contrasts:
@@ -150,21 +151,22 @@ def _times(ratio: float) -> str:
     return f"at {ratio:.{1 if ratio > 2 else 2}f} times the others' rate"
 
 
-def _groups(study: GroupStudy) -> list[str]:
+def _groups(study: GroupStudy, *, peak: bool = True) -> list[str]:
     ungrouped = dict(study.sweep.filter(pl.col("cutoff").is_null())["setting", "accuracy"].rows())
     sentences = [
         f'At the cut-off {study.cutoff:g}, the view "{study.view}" has '
         f"{counted(study.leaves.height, leaf_noun(study))} in "
         f"{counted(study.groups['group'].n_unique(), 'group')}."
     ]
-    for peak in study.peaks.sort("accuracy", maintain_order=True).tail(1).rows(named=True):
-        plain = ungrouped[peak["setting"]]
+    if peak:
+        best = study.peaks.sort("accuracy", maintain_order=True).row(-1, named=True)
+        plain = ungrouped[best["setting"]]
         sentences.append(
-            f"Accuracy from this view alone ({peak['setting']}) is {plain:.1%} without grouping"
+            f"Accuracy from this view alone ({best['setting']}) is {plain:.1%} without grouping"
             + (
-                f", and at best {peak['accuracy']:.1%} with it, at {peak['cutoff']:g}. That peak "
+                f", and at best {best['accuracy']:.1%} with it, at {best['cutoff']:g}. That peak "
                 "is optimistic, since its cut-off was picked on the same scores."
-                if peak["accuracy"] > plain
+                if round(best["accuracy"], 3) > round(plain, 3)
                 else ", and grouping does not raise it."
             )
         )
