@@ -8,6 +8,7 @@ from importlib.metadata import version
 import polars as pl
 import pytest
 
+from l1scope import export
 from l1scope.cli import main
 from l1scope.inputs import SAMPLE
 
@@ -99,9 +100,9 @@ def test_exported_conllu_gives_the_same_scores_without_being_parsed_again(l1scop
     assert "supplied" in (tmp_path / "conllu/methods.md").read_text()
 
 
-def test_an_export_that_finds_nothing_says_so(l1scope, tmp_path):
-    (tmp_path / "one.txt").write_text("Yes.")
-    assert "finds nothing" in l1scope("export one.txt --language en --view words-3 -o counts.csv")
+def test_an_export_that_finds_nothing_says_so(tmp_path):
+    written = export(["Yes."], tmp_path / "counts.csv", language="en", view="words-3")
+    assert '"words-3" finds nothing' in written.notes[-1]
 
 
 def test_groups_answers_with_the_nested_comparison_and_not_the_optimistic_peak(l1scope):
