@@ -3,7 +3,7 @@ import pytest
 from scipy.sparse import csr_array
 from sklearn.linear_model import LogisticRegression
 
-from l1scope.grouping.logistic import fit_logistic
+from l1scope.grouping.logistic import fit_logistic, logistic_weights
 
 
 def problem(texts, width, label_count, density=0.2, scale=1.0):
@@ -32,6 +32,18 @@ def test_scores_are_those_of_liblinear(texts, width, label_count, C, scale):
         expected = peer.fit(values, labels == label).decision_function(values)
         scores = values @ weights[:, label] + intercepts[label]
         assert scores == pytest.approx(expected, abs=2e-3)
+
+
+@pytest.mark.parametrize(("C", "scale"), [(1, 1), (0.1, 300)], ids=["descent", "Newton"])
+def test_fits_that_share_a_pass_see_only_their_own_rows(C, scale):
+    values, labels = problem(150, 12, 2, scale=scale)
+    seen = np.arange(150)[:, None] % 20 != np.arange(18)
+    signs = np.float32(seen * (2 * labels[:, None] - 1))
+    weights = np.hstack(list(logistic_weights(csr_array(values), signs, C)))
+    for own, found in zip(seen.T, weights.T, strict=True):
+        peer = LogisticRegression(solver="liblinear", C=C, tol=1e-10, max_iter=1000)
+        expected = peer.fit(values[own], labels[own]).decision_function(values)
+        assert values @ found[:-1] + found[-1] == pytest.approx(expected, abs=2e-3)
 
 
 def test_a_bad_start_reaches_the_same_optimum():

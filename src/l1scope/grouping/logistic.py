@@ -2,8 +2,10 @@
 
 Each label minimises ½|w|² + C Σ log(1 + exp(-y w·x)), where x ends in a constant 1, so that the
 intercept is regularised too. The method is coordinate descent in the dual, which has one unknown
-per text, so a fit can start from one on other columns. A pass over the texts serves 16 labels.
+per text, so a fit can start from one on other columns. A pass over the texts serves 16 fits.
 """
+
+from collections.abc import Iterator
 
 import numpy as np
 from numba import njit
@@ -11,7 +13,7 @@ from scipy.sparse import csr_array
 
 from l1scope.lanes import LANES, gather, scatter, zero_lines
 
-MOST_PASSES = 300
+MOST_PASSES, TOLERANCE = 300, 1e-4
 # Beyond this many texts, they are visited in runs of neighbours, which memory serves much faster.
 MOST_RUNS = 8192
 # With nothing to start from, every text is taken to be well classified, so the weights start small.
@@ -30,39 +32,51 @@ def fit_logistic(
     C: float = 1.0,
     *,
     start: np.ndarray | None = None,
-    tolerance: float = 1e-4,
+    tolerance: float = TOLERANCE,
 ) -> tuple[np.ndarray, np.ndarray]:
     """The weights (columns by labels) and intercepts; `matrix @ weights + intercepts` is log-odds.
 
     `start` is a guess at those log-odds, and `tolerance` is roughly the error left in them.
     """
-    matrix = csr_array(matrix)
-    if len(labels) >= MOST_RUNS:
+    signs = np.where(labels[:, None] == np.arange(label_count), ONE, -ONE)
+    weights = np.hstack(list(logistic_weights(csr_array(matrix), signs, C, start, tolerance)))
+    return weights[:-1].astype(float), weights[-1].astype(float)
+
+
+def logistic_weights(
+    matrix: csr_array,
+    signs: np.ndarray,
+    C: float,
+    start: np.ndarray | None = None,
+    tolerance: float = TOLERANCE,
+) -> Iterator[np.ndarray]:
+    """The weights, with the intercept last, for each column of `signs`, a few columns at a time.
+
+    A sign is 1 or -1, or 0 for a row that the column's fit must not see.
+    """
+    if len(signs) >= MOST_RUNS:
         # Runs of like texts, as in a corpus sorted by label, would double the number of passes.
-        order = np.random.default_rng(0).permutation(len(labels))
-        matrix, labels = matrix[order], labels[order]
+        order = np.random.default_rng(0).permutation(len(signs))
+        matrix, signs = matrix[order], signs.take(order, axis=0)
         start = None if start is None else start.take(order, axis=0)
     rows = (
         matrix.indptr.astype(np.int64),
         np.ascontiguousarray(matrix.indices, np.int32),
         np.ascontiguousarray(matrix.data, np.float32),
     )
-    weights = np.empty((matrix.shape[1] + 1, label_count))
-    for first in range(0, label_count, LANES):
-        # Spare lanes repeat the last label, and so cost no further passes.
-        lanes = np.arange(first, first + LANES).clip(max=label_count - 1)
-        truth, log_odds = labels[:, None] == lanes, zero_lines(len(labels))
-        log_odds[:] = FIRST_MARGIN * (2 * truth - 1) if start is None else start.take(lanes, axis=1)
-        found, own = zero_lines(len(weights)), slice(label_count - first)
-        if not _descend(rows, truth, log_odds, np.float32(C), tolerance, found):
-            found = _newton(matrix, 2.0 * truth[:, own] - 1, C, tolerance)
-        weights[:, lanes[own]] = found[:, own]
-    return weights[:-1], weights[-1]
+    for first in range(0, signs.shape[1], LANES):
+        # Spare lanes repeat the last column, and so cost no further passes.
+        lanes = np.arange(first, first + LANES).clip(max=signs.shape[1] - 1)
+        own, log_odds = signs.take(lanes, axis=1), zero_lines(len(signs))
+        log_odds[:] = FIRST_MARGIN * own if start is None else start.take(lanes, axis=1)
+        weights, wanted = zero_lines(matrix.shape[1] + 1), slice(signs.shape[1] - first)
+        settled = _descend(rows, own, log_odds, np.float32(C), tolerance, weights)
+        yield weights[:, wanted] if settled else _newton(matrix, own[:, wanted], C, tolerance)
 
 
 def _descend(
     rows: Rows,
-    truth: np.ndarray,
+    signs: np.ndarray,
     log_odds: np.ndarray,
     C: np.float32,
     tolerance: float,
@@ -72,16 +86,17 @@ def _descend(
 
     The weights are always the sum of the texts, each times C (truth - held). They are optimal when
     they give each text the `log_odds` assumed for it, and `held` is the chance that those imply.
+    An unseen text keeps a truth and a chance of ½, and so adds nothing.
     """
-    chances = _logistic(log_odds, zero_lines(len(truth)))
-    held = zero_lines(len(truth))
+    chances = _logistic(log_odds, zero_lines(len(signs)))
+    held = zero_lines(len(signs))
     held[:] = chances
-    curvature = _add_texts(*rows, truth, held, C, weights)
-    order, state = np.empty(len(truth), dtype=np.int64), 1
+    curvature = _add_texts(*rows, (signs + 1) / 2, held, C, weights)
+    seen, enough = None if signs.all() else np.abs(signs), tolerance**2 * np.count_nonzero(signs)
+    order, state = np.empty(len(signs), dtype=np.int64), 1
     for _ in range(MOST_PASSES):
         state = _reorder(order, state)
-        error = _visit(*rows, order, curvature, C, chances, log_odds, held, weights)
-        if error <= tolerance**2 * truth.size:
+        if _visit(*rows, order, seen, curvature, C, chances, log_odds, held, weights) <= enough:
             return True
         _logistic(log_odds, chances)
     return False
@@ -123,6 +138,7 @@ def _visit(
     columns: np.ndarray,
     values: np.ndarray,
     order: np.ndarray,
+    seen: np.ndarray | None,
     curvature: np.ndarray,
     C: np.float32,
     chances: np.ndarray,
@@ -145,6 +161,8 @@ def _visit(
             chance, before = chances[text, lane], held[text, lane]
             slope = chance * (ONE - chance)
             gap = line[lane] + (bend * (before - chance) - log_odds[text, lane])
+            if seen is not None:
+                gap *= seen[text, lane]
             errors[lane] += gap * gap
             # Up to a length of 1, the tangent stays between 0 and 1.
             step = min(max(gap / (ONE + bend * slope), -ONE), ONE)
@@ -187,7 +205,7 @@ def _newton(matrix: csr_array, signs: np.ndarray, C: float, tolerance: float) ->
 
     def bend(weights: np.ndarray, direction: np.ndarray, sign: np.ndarray) -> np.ndarray:
         share = expit(rows @ weights)
-        return direction + C * (share * (1 - share) * (rows @ direction)) @ rows
+        return direction + C * (sign**2 * share * (1 - share) * (rows @ direction)) @ rows
 
     zero = np.zeros(rows.shape[1])
     options = {"method": "trust-ncg", "jac": True, "hessp": bend, "tol": tolerance}

@@ -10,7 +10,7 @@ from l1scope.features.counts import Counts
 from l1scope.features.encoding import Encoding, encode, with_values
 from l1scope.features.view import Measures, View
 from l1scope.grouping.encodings import CutAverages
-from l1scope.grouping.logistic import fit_logistic
+from l1scope.grouping.logistic import logistic_weights
 from l1scope.models.descent import Block, Objective, descend
 from l1scope.models.encoders import ENCODERS, per_cell
 from l1scope.models.system import Input, Member
@@ -113,8 +113,8 @@ def _descended_fits(member: Member, matrix: csr_array, nested: Nested) -> Fits:
 
 
 def _logistic_fits(member: Member, matrix: csr_array, nested: Nested) -> Fits:
-    for one in nested.trainings:
-        labels = one.label_of[one.rows]
-        fitted = fit_logistic(matrix[one.rows], labels, one.label_count, member.strength)
-        weights = np.vstack(fitted).astype(np.float32)
+    rows = nested.whole.rows
+    signs = nested.signs[rows].reshape(len(rows), -1)
+    for found in logistic_weights(matrix[rows], signs, member.strength):
+        weights = found.astype(np.float32)
         yield weights, matrix @ weights[:-1] + weights[-1]
