@@ -20,6 +20,7 @@ MOST_RUNS = 8192
 FIRST_MARGIN = 6.0
 # A plain 1 would turn the loop over the lanes to double precision.
 ONE = np.float32(1)
+_ROUNDING = float(np.finfo(np.float32).eps)
 
 # A sparse matrix as the compiled functions take it: row offsets, columns and values.
 Rows = tuple[np.ndarray, np.ndarray, np.ndarray]
@@ -92,6 +93,8 @@ def _descend(
     held = zero_lines(len(signs))
     held[:] = chances
     curvature = _add_texts(*rows, (signs + 1) / 2, held, C, weights)
+    # A gap cannot be smaller than a chance's rounding error times the text's curvature.
+    tolerance = max(tolerance, _ROUNDING * float(np.sqrt(np.mean(curvature**2))))
     seen, enough = None if signs.all() else np.abs(signs), tolerance**2 * np.count_nonzero(signs)
     order, state = np.empty(len(signs), dtype=np.int64), 1
     for _ in range(MOST_PASSES):
