@@ -70,6 +70,7 @@ def main():
     parser.add_argument("--repeats", type=int)
     parser.add_argument("--runs", type=int, default=2, help="of l1scope; the first may compile")
     parser.add_argument("--words", type=int, default=400, help="in a text cut from micusp")
+    parser.add_argument("--step", type=int, help="words between such texts, if they may overlap")
     arguments = parser.parse_args()
     warnings.simplefilter("ignore")
     row("corpus", "system", "accuracy", "macro-F1", "cost", "times as long as l1scope")
@@ -77,7 +78,7 @@ def main():
         for name in arguments.corpora:
             path, label = shared_corpus(arguments.shared, name), "l1"
             if name.startswith("micusp-"):
-                size = int(name.removeprefix("micusp-")), arguments.words
+                size = int(name.removeprefix("micusp-")), arguments.words, arguments.step
                 path, label = cut_micusp(arguments.shared, folder, *size), "topic"
             compare(name, path, label, arguments, Path(folder))
 

@@ -1,4 +1,4 @@
-"""How `evaluate` grows with the corpus, and how near the primal path comes to the dual."""
+"""How `evaluate` and `study` grow with the corpus, and how near the primal path comes to the dual."""
 
 import argparse
 import tempfile
@@ -17,17 +17,16 @@ from l1scope.workers import Workers
 WORDS, STEP = 50, 21
 
 
-def growth(shared, sizes, scratch):
-    row("texts", "solver", "accuracy", "cost")
+def growth(shared, sizes, commands, scratch):
+    row("texts", "command", "solver", "accuracy", "cost")
     for texts in sizes:
-        path = cut_micusp(shared, scratch, texts, WORDS, STEP)
+        path, out = cut_micusp(shared, scratch, texts, WORDS, STEP), scratch / "out"
         annotate(l1scope.read_corpus(path), Workers())
-        out = scratch / "out"
-        cost = l1scope_cost(
-            "evaluate", path, "--label", "topic", "--folds", 4, "--tables-only", "-o", out
-        )
-        scores = pl.read_csv(out / "tables" / "scores.csv").row(0, named=True)
-        row(f"{texts:,}", scores["solver"], f"{100 * scores['accuracy']:.1f}", cost)
+        for command in commands:
+            options = "--label", "topic", "--folds", 4, *["--tables-only"] * (command != "study")
+            cost = l1scope_cost(command, path, *options, "-o", out)
+            scores = pl.read_csv(out / "tables" / "scores.csv").row(0, named=True)
+            row(f"{texts:,}", command, scores["solver"], f"{100 * scores['accuracy']:.1f}", cost)
 
 
 def primal_against_dual(shared):
@@ -43,7 +42,8 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("shared", type=Path)
     parser.add_argument("sizes", nargs="*", type=int, default=[25_000, 100_000])
+    parser.add_argument("--commands", nargs="+", default=["evaluate", "study"])
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        growth(arguments.shared, arguments.sizes, Path(folder))
+        growth(arguments.shared, arguments.sizes, arguments.commands, Path(folder))
     primal_against_dual(arguments.shared)
