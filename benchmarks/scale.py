@@ -1,4 +1,4 @@
-"""How `evaluate` and `study` grow with the corpus, and how near the primal path comes to the dual."""
+"""How `evaluate` and `study` grow with the corpus, and the primal path beside the dual."""
 
 import argparse
 import tempfile
