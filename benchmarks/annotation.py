@@ -6,6 +6,7 @@ import pickle
 import sys
 import tempfile
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 from inputs import cut_micusp, shared_corpus
@@ -42,10 +43,10 @@ def compare(name, source, scratch):
     stock = cost_of(sys.executable, "-c", STOCK, pipeline, path, scratch / "stock")
     (scratch / "cache").mkdir()
     (scratch / "cache" / "pipelines").symlink_to(cache_folder() / "pipelines")
-    ours = cost_of(
-        sys.executable, "-c", OURS, path, env=os.environ | {"L1SCOPE_CACHE": str(scratch / "cache")}
-    )
-    tokens, strings = annotate(corpus, Workers()).tokens, StringStore()
+    # The tokens that are compared must be those just made, and not older ones from the cache.
+    with mock.patch.dict(os.environ, L1SCOPE_CACHE=str(scratch / "cache")):
+        ours = cost_of(sys.executable, "-c", OURS, path)
+        tokens, strings = annotate(corpus, Workers()).tokens, StringStore()
     keys = [
         np.array([strings.add(value) for value in column.values], np.uint64)[column.codes]
         for column in (tokens.upos, tokens.lemma)
