@@ -82,7 +82,9 @@ def test_groups_names_the_two_accuracies_that_matter(l1scope, tmp_path):
     printed = l1scope("groups essays.csv -o g --folds 3 --tables-only")
     grouped, plain = pl.read_csv(tmp_path / "g/tables/scores.csv")["accuracy"][:2]
     assert f"accuracy is {grouped:.1%} with grouping and {plain:.1%} without" in printed
+    assert "The result to quote" in printed
     assert "meurers2014" not in printed
+    assert "optimistic" not in printed
 
 
 def test_a_study_of_a_language_with_no_pipeline_names_what_it_skips(l1scope):
@@ -103,12 +105,6 @@ def test_exported_conllu_gives_the_same_scores_without_being_parsed_again(l1scop
 def test_an_export_that_finds_nothing_says_so(tmp_path):
     written = export(["Yes."], tmp_path / "counts.csv", language="en", view="words-3")
     assert '"words-3" finds nothing' in written.notes[-1]
-
-
-def test_groups_answers_with_the_nested_comparison_and_not_the_optimistic_peak(l1scope):
-    printed = l1scope("groups essays.csv -o verbs --folds 3 --tables-only")
-    assert "The result to quote" in printed
-    assert "optimistic" not in printed
 
 
 def test_train_then_predict_from_standard_input_and_to_csv(l1scope, tmp_path, monkeypatch):

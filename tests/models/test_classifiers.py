@@ -11,6 +11,7 @@ from statsmodels.discrete.conditional_models import ConditionalLogit
 from l1scope.features.counts import count
 from l1scope.features.encoding import encode
 from l1scope.features.registry import find_view
+from l1scope.grouping.logistic import signs_of
 from l1scope.models import primal_scores
 from l1scope.models.combiners import COMBINERS, fit_combiner
 from l1scope.models.descent import UNTIL_SETTLED, Block, Objective, descend
@@ -18,7 +19,7 @@ from l1scope.models.encoders import fit_log_entropy, fit_presence, fit_tfidf
 from l1scope.models.members import side_by_side
 from l1scope.models.presence import presence_vectors
 from l1scope.models.softmax import fit_softmax
-from l1scope.models.trials import Training, signs_of
+from l1scope.models.trials import Training
 from l1scope.workers import Workers
 
 CORPUS = generated_corpus(writers=60)

@@ -26,6 +26,11 @@ _ROUNDING = float(np.finfo(np.float32).eps)
 Rows = tuple[np.ndarray, np.ndarray, np.ndarray]
 
 
+def signs_of(label_of: np.ndarray, label_count: int) -> np.ndarray:
+    """One-versus-rest targets along a last axis: 1 for a text's own label, and else -1."""
+    return np.where(label_of[..., None] == np.arange(label_count), ONE, -ONE)
+
+
 def fit_logistic(
     matrix: csr_array | np.ndarray,
     labels: np.ndarray,
@@ -39,7 +44,7 @@ def fit_logistic(
 
     `start` is a guess at those log-odds, and `tolerance` is roughly the error left in them.
     """
-    signs = np.where(labels[:, None] == np.arange(label_count), ONE, -ONE)
+    signs = signs_of(labels, label_count)
     weights = np.hstack(list(logistic_weights(csr_array(matrix), signs, C, start, tolerance)))
     return weights[:-1].astype(float), weights[-1].astype(float)
 

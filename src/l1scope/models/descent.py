@@ -13,7 +13,7 @@ import numpy as np
 from numba import njit
 from scipy.sparse import csr_array
 
-from l1scope.features.encoding import with_values
+from l1scope.features.encoding import squared_lengths, with_values
 from l1scope.hashing import offsets_of
 from l1scope.lanes import LANES, gather, scatter, zero_lines
 
@@ -40,7 +40,7 @@ class Block(NamedTuple):
     def of(cls, matrix: csr_array) -> "Block":
         values, (texts, width) = matrix.data.astype(np.float32, copy=False), matrix.shape
         cells = matrix.indptr.astype(np.int64), matrix.indices.astype(np.int32, copy=False), values
-        norms = with_values(matrix, values**2) @ np.ones(width, np.float32)
+        norms = squared_lengths(with_values(matrix, values))
         return cls(*cells, np.ones(texts, np.float32), norms, np.zeros(texts, np.float32), width)
 
 

@@ -9,11 +9,12 @@ import numpy as np
 from l1scope.features.counts import count
 from l1scope.features.view import Measures, View
 from l1scope.folds import Split
+from l1scope.grouping.logistic import signs_of
 from l1scope.models.capacity import MOST_DUAL_TEXTS, dual_workers
 from l1scope.models.closed_form import held_out_scores, ridge_inverse
 from l1scope.models.gram import presence_gram
 from l1scope.models.system import Input, Member
-from l1scope.models.trials import KernelFit, Scores, Trial, signs_of
+from l1scope.models.trials import KernelFit, Scores, Trial
 from l1scope.tokens import Tokens
 from l1scope.workers import Workers
 

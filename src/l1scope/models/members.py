@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array, hstack
 
 from l1scope.features.counts import Counts
-from l1scope.features.encoding import Encoding, encode, with_values
+from l1scope.features.encoding import Encoding, encode, squared_lengths, with_values
 from l1scope.features.view import Measures, View
 from l1scope.grouping.encodings import CutAverages
 from l1scope.grouping.logistic import logistic_weights
@@ -73,10 +73,7 @@ def side_by_side(blocks: Sequence[csr_array], unit_length: bool) -> csr_array:
 
 def lengths_of(blocks: Sequence[csr_array]) -> np.ndarray:
     """The Euclidean length of each row of the blocks side by side; 1 for an empty row."""
-    squares = sum(
-        with_values(block, block.data**2) @ np.ones(block.shape[1], dtype=np.float32)
-        for block in blocks
-    )
+    squares = np.sum([squared_lengths(block) for block in blocks], axis=0)
     return np.sqrt(np.where(squares > 0, squares, 1))
 
 

@@ -7,11 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from l1scope.folds import Split, inner_splits
+from l1scope.grouping.logistic import signs_of
 from l1scope.models.system import Member
-
-
-def signs_of(label_of: np.ndarray, label_count: int) -> np.ndarray:
-    return np.where(label_of[..., None] == np.arange(label_count), np.float32(1), np.float32(-1))
 
 
 @dataclass(frozen=True, eq=False)
