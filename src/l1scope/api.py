@@ -13,7 +13,7 @@ from l1scope.auditing import audit_corpus
 from l1scope.contrasts import contrast_labels
 from l1scope.corpus import Corpus, Selection, duplicate_sets, select
 from l1scope.corpus.cleaning import folded
-from l1scope.errors import NotApplicable
+from l1scope.errors import NotApplicable, unknown
 from l1scope.evaluation.groups import study_groups
 from l1scope.evaluation.scoring import score_systems
 from l1scope.evaluation.verdict import verdicts
@@ -142,6 +142,9 @@ def groups(
     run = _start(corpus, out, settings)
     focus, others = _sides(run)
     if focus and others:
+        # `select` would blame --labels, which the user did not give.
+        if missing := [label for label in (focus, *others) if label not in run.corpus.labels]:
+            raise unknown("label", missing[0], run.corpus.labels)
         run.corpus = select(run.corpus, Selection(labels=[focus, *others]))
     design = run.design()
     found = study_groups(

@@ -160,6 +160,7 @@ def test_a_file_is_replaced_only_if_l1scope_wrote_it_and_nobody_edited_it(
         ("export essays.csv -o out.jsonl --mask names", "--mask has no effect"),
         ("audit essays.csv -o out --pipeline other", "--pipeline has no effect"),
         ("predict essays.csv essays.csv", "not an l1scope model"),
+        ("groups essays.csv -o out --focus German --against Spansh", 'Did you mean "Spanish"'),
         ("train essays.csv -o ''", "name of the file to write is empty"),
         ("audit essays.csv -o out --encoding ansii", 'no encoding "ansii"'),
         ("audit '' -o out", "The path is empty"),
