@@ -14,52 +14,52 @@ import torch
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
-from transformers import (
-    AutoModel,
-    AutoModelForSequenceClassification,
-    AutoTokenizer,
-    get_linear_schedule_with_warmup,
-)
+from transformers import AutoModel, AutoTokenizer, get_linear_schedule_with_warmup
 
-EPOCHS, BATCH, LEARNING_RATE = 8, 8, 4e-5
+EPOCHS, BATCH, ENCODER_RATE, HEAD_RATE = 8, 8, 3e-5, 1e-3
 
 
-def batches(tokenizer, texts, rows):
-    """Texts of like length go together, so that little time is spent on padding."""
-    rows = sorted(rows, key=lambda row: len(texts[row]))
-    for first in range(0, len(rows), BATCH):
-        own = rows[first : first + BATCH]
-        chosen = [texts[row] for row in own]
-        yield (
-            own,
-            tokenizer(
-                chosen, padding=True, truncation=True, pad_to_multiple_of=16, return_tensors="pt"
-            ),
+def batches(tokenizer, texts, rows, rng=None):
+    """Texts of like length go together, to save padding. `rng` varies batches and order."""
+    lengths = np.array([len(texts[row]) for row in rows], dtype=float)
+    if rng:
+        lengths *= rng.uniform(0.9, 1.1, len(rows))
+    groups = np.array_split(np.asarray(rows)[lengths.argsort()], -(-len(rows) // BATCH))
+    for position in rng.permutation(len(groups)) if rng else range(len(groups)):
+        chosen = [texts[row] for row in groups[position]]
+        inputs = tokenizer(
+            chosen, padding=True, truncation=True, pad_to_multiple_of=16, return_tensors="pt"
         )
+        yield groups[position], inputs
+
+
+def pooled(model, inputs):
+    mask = inputs["attention_mask"][:, :, None]
+    return (model(**inputs).last_hidden_state * mask).sum(1) / mask.sum(1)
 
 
 def fine_tuned(encoder, texts, labels, tests):
-    tokenizer, rng = AutoTokenizer.from_pretrained(encoder), np.random.default_rng(0)
-    predicted = np.zeros_like(labels)
+    """The head reads the mean state. On so few texts, one on the first token does not converge."""
+    tokenizer = AutoTokenizer.from_pretrained(encoder)
     for test in tests:
         torch.manual_seed(0)
+        rng, training = np.random.default_rng(0), np.flatnonzero(~test)
         # No dropout in attention and a fixed table of subwords make it quicker on a CPU.
-        model = AutoModelForSequenceClassification.from_pretrained(
-            encoder, num_labels=int(labels.max()) + 1, attention_probs_dropout_prob=0
-        ).train()
+        model = AutoModel.from_pretrained(encoder, attention_probs_dropout_prob=0).train()
         model.get_input_embeddings().requires_grad_(False)
-        training = list(batches(tokenizer, texts, np.flatnonzero(~test)))
-        optimizer = torch.optim.AdamW(model.parameters(), LEARNING_RATE, fused=True)
-        steps = EPOCHS * len(training)
+        head = torch.nn.Linear(model.config.hidden_size, int(labels.max()) + 1)
+        rates = [{"params": model.parameters()}, {"params": head.parameters(), "lr": HEAD_RATE}]
+        optimizer = torch.optim.AdamW(rates, ENCODER_RATE, fused=True)
+        steps = EPOCHS * -(-len(training) // BATCH)
         schedule = get_linear_schedule_with_warmup(optimizer, steps // 10, steps)
         for epoch in range(1, EPOCHS + 1):
             losses = []
-            for position in rng.permutation(len(training)):
-                rows, inputs = training[position]
+            for rows, inputs in batches(tokenizer, texts, training, rng):
                 with torch.autocast("cpu", torch.bfloat16):
-                    loss = model(**inputs, labels=torch.tensor(labels[rows])).loss
+                    states = pooled(model, inputs)
+                loss = torch.nn.functional.cross_entropy(head(states), torch.tensor(labels[rows]))
                 loss.backward()
-                torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0)
+                torch.nn.utils.clip_grad_norm_([*model.parameters(), *head.parameters()], 1.0)
                 optimizer.step()
                 schedule.step()
                 optimizer.zero_grad()
@@ -68,8 +68,7 @@ def fine_tuned(encoder, texts, labels, tests):
         model.eval()
         with torch.inference_mode():
             for rows, inputs in batches(tokenizer, texts, np.flatnonzero(test)):
-                predicted[rows] = model(**inputs).logits.argmax(axis=1)
-    return predicted
+                yield rows, head(pooled(model, inputs)).argmax(axis=1).numpy()
 
 
 def mean_pooled(encoder, texts, labels, tests):
@@ -77,13 +76,10 @@ def mean_pooled(encoder, texts, labels, tests):
     vectors = np.zeros((len(texts), model.config.hidden_size))
     with torch.inference_mode():
         for rows, inputs in batches(tokenizer, texts, range(len(texts))):
-            mask = inputs["attention_mask"][:, :, None]
-            vectors[rows] = (model(**inputs).last_hidden_state * mask).sum(1) / mask.sum(1)
-    predicted = np.zeros_like(labels)
+            vectors[rows] = pooled(model, inputs)
     for test in tests:
         classifier = make_pipeline(StandardScaler(), LogisticRegression(max_iter=1000))
-        predicted[test] = classifier.fit(vectors[~test], labels[~test]).predict(vectors[test])
-    return predicted
+        yield test, classifier.fit(vectors[~test], labels[~test]).predict(vectors[test])
 
 
 PEERS = {"fine-tuned": fine_tuned, "mean-pooled": mean_pooled}
@@ -94,6 +90,8 @@ if __name__ == "__main__":
     names, labels = np.unique(table["l1"].to_numpy().astype(str), return_inverse=True)
     folds = table["fold"].to_numpy()
     tests = [folds == int(fold) for fold in chosen or np.unique(folds)]
-    predicted = PEERS[peer](encoder, table["text"].to_list(), labels, tests)
+    predicted = np.zeros_like(labels)
+    for rows, answers in PEERS[peer](encoder, table["text"].to_list(), labels, tests):
+        predicted[rows] = answers
     table.select("id", predicted=names[predicted]).filter(np.any(tests, axis=0)).write_csv(out)
     print(f"{len(tests)} folds in {time.process_time():.0f} s of processor time")
