@@ -15,7 +15,7 @@ from l1scope.solvers.softmax import fit_softmax
 from l1scope.support.stored import stored
 
 # The prior of the members' weights: equal shares of TOTAL_WEIGHT, with this (low) precision.
-TOTAL_WEIGHT, WEIGHT_STIFFNESS = 4.0, 0.1
+TOTAL_WEIGHT, WEIGHT_STIFFNESS = 4.0, 0.02
 # The prior of each label's scale is 1, with precision SCALE_STIFFNESS * labels ** 2: many labels
 # would otherwise overfit.
 SCALE_STIFFNESS = 10.0
