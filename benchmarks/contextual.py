@@ -44,9 +44,9 @@ def cached(shared, scratch):
 
 
 def large(shared, scratch):
-    """A text's vector has the same size at any length, so short texts show the memory too."""
-    command = "evaluate", cut_micusp(shared, scratch, 12_100, 20), "--label", "topic"
-    options = *ON_GIVEN_FOLDS, "--system", "contextual", "-o", scratch / "out"
+    """As many texts as TOEFL11 has, and about as long. MICUSP is smaller, so they overlap."""
+    command = "evaluate", cut_micusp(shared, scratch, 12_100, 320, 160), "--label", "topic"
+    options = *ON_GIVEN_FOLDS, "--system", "contextual", "--jobs", 2, "-o", scratch / "out"
     row("12,100 texts", l1scope_cost(*command, *options))
 
 

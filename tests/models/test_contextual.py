@@ -164,7 +164,7 @@ def test_the_language_model_never_sees_what_is_masked(alone, monkeypatch):
         seen.extend(texts)
         return np.random.default_rng(0).integers(-9, 9, (len(texts), 8), dtype=np.int8)
 
-    monkeypatch.setattr(vectors, "vectors_of", spy)
+    monkeypatch.setattr(vectors, "text_vectors", spy)
     named = ESSAYS.with_columns(pl.col("text").str.replace(r"\. ", " in Germany. "))
     l1scope.evaluate(named, system=alone, language_model=SMALL, mask="names", folds=2)
     assert len(seen) == len(ESSAYS) and all(" in █" in text for text in seen)
@@ -176,13 +176,23 @@ def test_states_are_cached_for_each_text_and_can_be_cleared(small, tmp_path, mon
     monkeypatch.setenv("L1SCOPE_CACHE", str(tmp_path))
     monkeypatch.setattr(vectors, "whitening_of", lambda *_: whitening)
     monkeypatch.setattr(vectors, "read", lambda *args: read.extend(args[1]) or reader.read(*args))
-    first = vectors.vectors_of(["One text.", "Another.", "One text."], small, Workers())
-    second = vectors.vectors_of(["Another.", "A third."], small, Workers())
+    first = vectors.text_vectors(["One text.", "Another.", "One text."], small, Workers())
+    second = vectors.text_vectors(["Another.", "A third."], small, Workers())
     assert read == ["One text.", "Another.", "A third."]
     assert (first[0] == first[2]).all() and (first[1] == second[0]).all()
     assert cache_sizes()["states"] > 3 * small.features
     clear_cache("states")
     assert cache_sizes()["states"] == 0
+
+
+def test_a_saved_model_with_other_layers_gets_vectors_of_its_own(small):
+    texts, other = ESSAYS["text"][:2].to_list(), replace(small, layers=(2, 4))
+    assert small.layers == (4,)
+    usual, found = (vectors.text_vectors(texts, model, Workers()) for model in (small, other))
+    whitening = vectors.whitening_of(other, Workers())
+    expected = [moments.vector_of(one.states, whitening) for one in reader.read(other, texts)]
+    assert len(whitening) == 2 and (found != usual).mean() > 0.3
+    np.testing.assert_allclose(found, expected, atol=1)
 
 
 def test_a_saved_model_stops_on_other_weights(saved, small, tmp_path):
@@ -234,9 +244,9 @@ def test_what_cannot_be_used_is_refused(small, tmp_path, monkeypatch):
 
 def test_a_cluster_makes_the_vectors_that_this_machine_makes(small, tmp_path, monkeypatch):
     texts = ESSAYS["text"][:3].to_list()
-    here = vectors.vectors_of(texts, small, Workers())
+    here = vectors.text_vectors(texts, small, Workers())
     monkeypatch.setenv("L1SCOPE_CACHE", str(tmp_path))
     with LocalCluster(n_workers=1, host="127.0.0.1", dashboard_address=None) as cluster:
         workers = Workers(scheduler=cluster.scheduler_address)
-        there = vectors.vectors_of(texts, small.ready(workers), workers)
+        there = vectors.text_vectors(texts, small.ready(workers), workers)
     assert np.abs(there.astype(int) - here).max() <= 1

@@ -78,9 +78,9 @@ SYSTEMS: dict[str, dict[str, Any]] = {
     "default": {
         "description": "ridge regression on words, characters, tags and dependencies",
         "members": _ridges(
-            "characters-1-4 characters-6 content-words words-2 open-class-1-3 tags-1-3 "
-            "shapes-1-4",
-            only_jointly="words dependencies words-3 morphology-1-2 spelling-1-4",
+            "characters-1-4 characters-6 open-class-1-3 shapes-1-4",
+            only_jointly="content-words words-2 tags-1-3 words dependencies words-3 "
+            "morphology-1-2 spelling-1-4",
             jointly_by="unit-tfidf",
         ),
         "adaptive": True,
@@ -162,7 +162,7 @@ SYSTEMS["contextual"] = SYSTEMS["default"] | {
     "description": "default, and ridge regression on a frozen language model's token states",
     "members": [
         *SYSTEMS["default"]["members"],
-        {"kind": "token-states", "penalty": 0.02},
-        {"kind": "token-states", "name": "token states, smoothed", "penalty": 1.5, "signed": True},
+        {"kind": "token-states", "penalty": 0.05},
+        {"kind": "token-states", "name": "token states, smoothed", "penalty": 0.7, "signed": True},
     ],
 }

@@ -13,8 +13,8 @@ from l1scope.support.stored import NOT_STORED, stored
 from l1scope.support.workers import Workers
 
 ENGLISH_MODEL, MULTILINGUAL_MODEL = "FacebookAI/roberta-base", "FacebookAI/xlm-roberta-base"
-# How deep the layers that are read lie, as shares of all layers: 4 and 7 of 12.
-DEPTHS = (1 / 3, 7 / 12)
+# How deep the layer that is read lies: 8 of 12. Lower layers mostly repeat what n-grams tell.
+DEPTH = 2 / 3
 _DEPTH_KEYS = ("num_hidden_layers", "n_layers", "n_layer")
 _WIDTH_KEYS = ("hidden_size", "dim", "n_embd")
 _WEIGHTS = "model*.safetensors"
@@ -27,7 +27,7 @@ class LanguageModel:
     """A model that was found: `digest` is the SHA-256 of its weights, and `width` a state's length.
 
     `name` is on Hugging Face if `on_hub`, and is otherwise the last part of `folder`. A model file
-    holds neither the folder nor the device.
+    holds neither the folder nor the device. It keeps its own `layers`, which may be several.
     """
 
     name: str
@@ -91,7 +91,8 @@ def find_language_model(given: str | None, language: str, device: str | None) ->
     given = str(given or (ENGLISH_MODEL if language == "en" else MULTILINGUAL_MODEL))
     on_hub = not _is_folder(given)
     folder = _downloaded(given) if on_hub else _folder_of(given)
-    layers, width = _shape(folder, given)
+    depth, width = _shape(folder, given)
+    layers = (max(round(DEPTH * depth), 1),)
     name, place = (given, None) if on_hub else (file_name(given), str(folder))
     return LanguageModel(name, on_hub, _digest(folder), layers, width, "", place, device)
 
@@ -145,8 +146,8 @@ def _downloaded(name: str) -> Path:
     return folder
 
 
-def _shape(folder: Path, given: str) -> tuple[tuple[int, ...], int]:
-    """The layers to read, and their width."""
+def _shape(folder: Path, given: str) -> tuple[int, int]:
+    """The number of layers, and their width."""
     try:
         config = json.loads((folder / "config.json").read_bytes())
         [depth] = {config[key] for key in _DEPTH_KEYS if key in config}
@@ -156,7 +157,7 @@ def _shape(folder: Path, given: str) -> tuple[tuple[int, ...], int]:
             f"{given} has no config.json that gives its layers and their width. "
             f"Give --language-model a text encoder, such as {ENGLISH_MODEL}."
         ) from error
-    return tuple(sorted({max(round(share * depth), 1) for share in DEPTHS})), width
+    return depth, width
 
 
 def _digest(folder: Path) -> str:

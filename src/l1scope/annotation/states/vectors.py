@@ -25,7 +25,7 @@ BATCH_CHARACTERS, BATCH_TEXTS = 24_000, 64
 _READ_AT_ONCE = 256
 
 
-def vectors_of(texts: Sequence[str], model: LanguageModel, workers: Workers) -> np.ndarray:
+def text_vectors(texts: Sequence[str], model: LanguageModel, workers: Workers) -> np.ndarray:
     """A row of bytes for each text. The model must be `ready`."""
     store, vectors = _cache_of(model), np.empty((len(texts), model.features), dtype=np.int8)
     rows_of: dict[str, list[int]] = {}
@@ -85,7 +85,8 @@ def reference_texts() -> list[str]:
 
 
 def _cache_of(model: LanguageModel) -> TextCache:
-    return TextCache("states", f"{model.digest[:24]}-{model.precision}.r{REVISION}")
+    layers = "+".join(map(str, model.layers))
+    return TextCache("states", f"{model.digest[:24]}-{layers}-{model.precision}.r{REVISION}")
 
 
 def _states(model: LanguageModel, texts: Sequence[str]) -> np.ndarray:

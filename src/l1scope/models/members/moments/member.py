@@ -46,7 +46,7 @@ class MomentMember(Member):
     @classmethod
     def parse(cls, entry: Mapping[str, Any], view_named: ViewFinder) -> Self:
         check_keys(entry, {"name": str, "penalty": float, "signed": bool})
-        if not 0 < (penalty := entry.get("penalty", 0.02)) < math.inf:
+        if not 0 < (penalty := entry.get("penalty", 0.05)) < math.inf:
             raise L1scopeError('"penalty" must be above 0.')
         check_installed()
         return cls(entry.get("name", "token states"), entry.get("signed", False), float(penalty))
@@ -125,10 +125,11 @@ def _solved(
 ) -> list[list[HeldOutScores]]:
     task = partial(ridge_scores, gram, features=model.features, folds=folds)
     penalties = [member.penalty for member in members]
+    [layer] = model.layers
     remark = (
-        f"Token states came from layers {' and '.join(map(str, model.layers))} of the frozen "
-        f"language model {model}, run in {model.precision}. They were whitened by statistics of a "
-        "fixed text, and a text was the matrix square root of their second moments."
+        f"Token states came from layer {layer} of the frozen language model {model}, run in "
+        f"{model.precision}. They were whitened by statistics of a fixed text, and a text was the "
+        "matrix square root of their second moments."
     )
     solved = dual_workers(workers, len(gram)).map(task, penalties, step)
     return [[replace(scores, remark=remark) for scores in own] for own in solved]

@@ -26,9 +26,9 @@ class MomentVectors:
     @classmethod
     def of(cls, tokens: Tokens, model: LanguageModel, workers: Workers) -> "MomentVectors":
         """The model reads what the views see, so what is masked or set aside never reaches it."""
-        from l1scope.annotation.states.vectors import vectors_of
+        from l1scope.annotation.states.vectors import text_vectors
 
-        rows = vectors_of([plain.text for plain in plain_texts(tokens)], model, workers)
+        rows = text_vectors([plain.text for plain in plain_texts(tokens)], model, workers)
         lengths = np.array([np.linalg.norm(row.astype(np.float32)) for row in rows])
         return cls(rows, 1 / np.maximum(lengths, 1))
 
