@@ -12,6 +12,7 @@ from polars.testing import assert_frame_equal
 import l1scope
 from l1scope.evaluation.experiments.ablation import feature_kinds, kind_of, without
 from l1scope.models.definitions import find_system
+from l1scope.report.kinds.evaluation import _ablation
 from l1scope.support.errors import L1scopeError
 
 HABITS = np.arange(160) % 20
@@ -113,6 +114,16 @@ def test_ablation_finds_the_one_kind_that_carries_the_signal_and_the_page_shows_
     assert "clearly loses accuracy without: words" in page
     assert "figures/ablation.pdf" in page and "figures/learning-curve.pdf" in page
     assert "joint members included" in (tmp_path / "out" / "methods.md").read_text()
+
+
+@pytest.mark.parametrize(("loss", "named"), [(0.03, True), (-0.01, False)])
+def test_a_loss_that_is_not_clear_among_several_is_still_named(loss, named):
+    rows = [("own", "shapes", loss, 0.08), ("own", "words", -0.02, 0.01), ("other", "tags", 0.2, 0)]
+    losses = pl.DataFrame(rows, ["system", "without", "accuracy_loss", "p_holm"], orient="row")
+    sentence = _ablation(losses)
+    assert "no loss of accuracy is clear, given that 2 kinds" in sentence
+    assert ("The largest is 3.0 points, without shapes." in sentence) == named
+    assert "words" not in sentence
 
 
 def test_a_system_of_one_kind_cannot_be_ablated():

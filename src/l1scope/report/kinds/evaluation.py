@@ -210,11 +210,17 @@ def _learning(curve: pl.DataFrame) -> str:
 
 def _ablation(losses: pl.DataFrame) -> str:
     system = losses["system"][0]
-    clear = losses.filter(pl.col("accuracy_loss") > 0, pl.col("p_holm") <= 0.05, system=system)
+    own = losses.filter(system=system)
+    harmful = own.filter(pl.col("accuracy_loss") > 0)
+    clear = harmful.filter(pl.col("p_holm") <= 0.05)
     if clear.is_empty():
+        largest = "".join(
+            f" The largest is {100 * loss:.1f} points, without {kind}."
+            for kind, loss in harmful.select("without", "accuracy_loss").head(1).rows()
+        )
         return (
-            f'"{system}" loses no accuracy beyond chance without any one kind of feature. That '
-            "does not make a kind useless: the others may stand in for it."
+            f'For "{system}", no loss of accuracy is clear, given that {own.height} kinds of '
+            f"feature were tried.{largest} A kind may still matter: the others can stand in for it."
         )
     rows = clear.select("without", 100 * pl.col("accuracy_loss")).rows()
     kinds = listed(f"{kind} ({points:.1f} points)" for kind, points in rows)
