@@ -1,4 +1,4 @@
-"""`contextual` beside `default` and the mean-pooled peer, and its memory on many texts."""
+"""`contextual` beside `default` and the neural peers, and its memory on many texts."""
 
 import argparse
 import os
@@ -7,7 +7,9 @@ import tempfile
 from pathlib import Path
 
 import polars as pl
+from against_peers import scores
 from inputs import cut_micusp, shared_corpus
+from scipy.stats import binomtest
 from timing import cost_of, l1scope_cost, row
 
 from l1scope.annotation.states.language_model import MULTILINGUAL_MODEL
@@ -27,10 +29,23 @@ def cold(shared, scratch):
     peer = cost_of(sys.executable, script, "mean-pooled", path, MULTILINGUAL_MODEL, pooled)
     row("contextual", own, "mean-pooled", peer, f"{peer.seconds / own.seconds:.1f}")
     l1scope_cost(*command, "--predictions", pooled, env=env)
-    for scores in pl.read_csv(out / "tables" / "scores.csv")[
+    for cells in pl.read_csv(out / "tables" / "scores.csv")[
         "system", "accuracy", "macro_f1"
     ].rows():
-        row(*scores)
+        row(*cells)
+
+
+def tuned(shared, scratch, *files):
+    """On the folds of `merlin-de` in the tables that `neural_peers.py fine-tuned` wrote."""
+    path, out = shared_corpus(shared, "merlin-de"), scratch / "out"
+    l1scope_cost("evaluate", path, *ON_GIVEN_FOLDS, "-o", out, "--system", "contextual")
+    peer = pl.concat(map(pl.read_csv, files)).rename({"predicted": "peer"})
+    both = pl.read_csv(out / "tables" / "predictions.csv").join(peer, "id", validate="1:1")
+    truth, own, other = both["label", "predicted", "peer"].to_numpy().T
+    row(f"{both.height} texts", "contextual", *scores(truth, [own]))
+    row(f"{both.height} texts", "fine-tuned", *scores(truth, [other]))
+    wins, losses = (((a == truth) & (b != truth)).sum() for a, b in ((own, other), (other, own)))
+    row("alone right", wins, losses, f"p = {binomtest(wins, wins + losses).pvalue:.2g}")
 
 
 def cached(shared, scratch):
@@ -51,10 +66,11 @@ def large(shared, scratch):
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (cold, cached, large)}
+    parts = {part.__name__: part for part in (cold, tuned, cached, large)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("shared", type=Path)
     parser.add_argument("part", choices=parts)
+    parser.add_argument("files", nargs="*", help="for tuned: the peer's predictions")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        parts[arguments.part](arguments.shared, Path(folder))
+        parts[arguments.part](arguments.shared, Path(folder), *arguments.files)
