@@ -29,9 +29,8 @@ def cold(shared, scratch):
     peer = cost_of(sys.executable, script, "mean-pooled", path, MULTILINGUAL_MODEL, pooled)
     row("contextual", own, "mean-pooled", peer, f"{peer.seconds / own.seconds:.1f}")
     l1scope_cost(*command, "--predictions", pooled, env=env)
-    for cells in pl.read_csv(out / "tables" / "scores.csv")[
-        "system", "accuracy", "macro_f1"
-    ].rows():
+    table = pl.read_csv(out / "tables" / "scores.csv")
+    for cells in table["system", "accuracy", "macro_f1"].rows():
         row(*cells)
 
 

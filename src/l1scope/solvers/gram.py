@@ -5,12 +5,12 @@ from numba import njit
 from scipy.sparse import csr_array
 
 from l1scope.solvers.blocks import Block
-from l1scope.solvers.lapack import add_products
+from l1scope.solvers.lanes import LANES, gather, zero_lines
 
 # A feature in more than this share of the texts is cheaper as a column of bits than as a list.
 FREQUENT = 1 / 24
-# With values, a feature in more than this share of the texts is cheaper in a dense product.
-DENSE = 1 / 10
+# With values, a feature in more than this share of the texts is cheaper in lanes than as a list.
+IN_LANES = 1 / 20
 _TILE = 64
 
 
@@ -87,14 +87,13 @@ def add_similarities(gram: np.ndarray, block: Block, rows: np.ndarray) -> None:
     """Add these rows' similarities to the lower triangle. The block has values and emphasis."""
     assert block.values is not None and block.emphasis is not None
     texts_with = block.rows_with(rows)
-    frequent = texts_with > max(2, DENSE * len(rows))
-    # A frequent column's place is its column in `dense`; a rare one's is the start of its list.
+    frequent = texts_with > max(2, IN_LANES * len(rows))
+    # A frequent column's place counts down from -1; a rare one's is the start of its list.
     listed = np.where(frequent, 0, texts_with)
     place = np.where(frequent, -np.cumsum(frequent.astype(int)), np.cumsum(listed) - listed)
-    dense = np.zeros((len(rows), frequent.sum()), dtype=np.float32)
     cells = block.offsets, block.columns, block.values, block.scales, np.sqrt(block.emphasis)
-    _add_rare(gram, *cells, rows, place, listed.sum(), dense)
-    add_products(gram, dense)
+    rest = _add_rare(gram, *cells, rows, place, listed.sum(), texts_with[frequent].sum())
+    _add_frequent(gram, *rest, zero_lines(frequent.sum()))
     gram[np.diag_indices_from(gram)] += block.private[rows]
 
 
@@ -109,9 +108,11 @@ def _add_rare(
     rows: np.ndarray,
     place: np.ndarray,
     listed: int,
-    dense: np.ndarray,
-) -> None:
-    """Add the products in the rare columns, and copy the frequent ones to `dense`."""
+    frequent: int,
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Add the products in the rare columns, and return the `frequent` cells as sparse rows."""
+    rest_offsets, kept = np.zeros(len(rows) + 1, dtype=np.int64), 0
+    rest_columns, rest_values = np.empty(frequent, np.int32), np.empty(frequent, np.float32)
     texts, cells = np.empty(listed, dtype=np.uint32), np.empty(listed, dtype=np.float32)
     ends = place.copy()
     for text, row in enumerate(rows):
@@ -120,8 +121,33 @@ def _add_rare(
             column = np.uint32(columns[cell])
             value, end = values[cell] * scales[row] * factors[column], ends[column]
             if end < 0:
-                dense[text, np.uint64(-1 - end)] = value
+                rest_columns[kept], rest_values[kept] = -1 - end, value
+                kept += 1
             else:
                 texts[np.uint64(end)], cells[np.uint64(end)], ends[column] = text, value, end + 1
                 for other in range(np.uint64(place[column]), np.uint64(end + 1)):
                     sums[texts[other]] += value * cells[other]
+        rest_offsets[text + 1] = kept
+    return rest_offsets, rest_columns, rest_values
+
+
+@njit(cache=True, nogil=True)
+def _add_frequent(
+    gram: np.ndarray,
+    offsets: np.ndarray,
+    columns: np.ndarray,
+    values: np.ndarray,
+    strip: np.ndarray,
+) -> None:
+    """A few texts at a time are spread out in `strip`, a lane each, to meet all later texts."""
+    sums = np.empty(LANES, dtype=np.float32)
+    for first in range(0, len(gram), LANES):
+        strip[:] = 0
+        for text in range(first, min(first + LANES, len(gram))):
+            for cell in range(offsets[text], offsets[text + 1]):
+                strip[columns[cell], text - first] = values[cell]
+        for text in range(first, len(gram)):
+            sums[:] = 0
+            gather(strip, columns, values, offsets[text], offsets[text + 1], sums)
+            for lane in range(min(LANES, text + 1 - first)):
+                gram[text, first + lane] += sums[lane]

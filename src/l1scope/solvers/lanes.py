@@ -1,4 +1,4 @@
-"""The inner loops of the linear solvers: a sparse row against several weight vectors at once.
+"""The inner loops of the solvers: a sparse row against several weight vectors at once.
 
 Weights have a row per feature, which fills one line of the processor's cache, and each number in it
 is a lane. Numba does not vectorise across lanes by itself, so these loops are written in LLVM.

@@ -8,11 +8,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from l1scope.corpus.folds import Split
 from l1scope.models.held_out import Folds, HeldOutScores, KernelFit
 from l1scope.solvers.lapack import invert, whiten
 from l1scope.solvers.logistic import signs_of
+from l1scope.solvers.sparse import times_dense
 from l1scope.support.errors import L1scopeError
 
 
@@ -72,12 +74,13 @@ def ridge_scores(
 
 def _changed_inverses(common: np.ndarray, changes: Changes) -> Iterator[Inverse]:
     """Woodbury's identity: with V = GU, the new inverse is G − V (diag(1/amounts) + UᵀV)⁻¹ Vᵀ."""
-    columns = np.ascontiguousarray(changes.columns.T)
-    solved = columns @ common
+    columns = csr_array(changes.columns.T)
+    solved = times_dense(columns, common)
     for amounts in changes.amounts:
         own = np.flatnonzero(amounts)
         right = np.ascontiguousarray(solved[own].T)
-        middle = np.linalg.inv(columns[own] @ right + np.diag(1 / amounts[own].astype(float)))
+        overlaps = times_dense(columns[own], right)
+        middle = np.linalg.inv(overlaps + np.diag(1 / amounts[own].astype(float)))
         yield Inverse(common, right @ middle.astype(np.float32), right)
 
 
