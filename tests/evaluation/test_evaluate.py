@@ -145,7 +145,7 @@ def test_options_may_be_numpy_values_numbers_and_mappings(tmp_path):
         ({"test_where": ["fold=0", "fold=1", "fold=2", "fold=3"]}, "none to train on"),
         ({"labels": "L0"}, "at least two labels"),
         ({"system": ["default", "default"]}, "same name"),
-        ({"curve": "words-2"}, "ridge member"),
+        ({"curve": "characters-6"}, "ridge member"),
         ({"fold": 3}, 'no option "fold". Did you mean "folds"'),
         ({"mask": "nouns"}, "The choices are: names"),
     ],

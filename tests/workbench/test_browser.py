@@ -155,7 +155,8 @@ def test_the_report_itself_leads_on(page, client, study, opens, leads_to):
 def test_a_number_in_the_report_opens_that_text(page, client, study):
     visit(page, client, study)
     page.click("#finder-list summary")
-    link = page.locator("a[href^='text?number']:visible").first
+    # The fold fills a moment after the click, so a link elsewhere would not stay the first.
+    link = page.locator("#finder-list a[href^='text?number']:visible").first
     number = int(link.inner_text().removeprefix("Text "))
     link.click()
     assert page.inner_text("h1") == ESSAYS["id"][number - 1]
