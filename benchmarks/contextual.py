@@ -6,13 +6,14 @@ import sys
 import tempfile
 from pathlib import Path
 
+import numpy as np
 import polars as pl
 from against_peers import scores
 from inputs import cut_micusp, shared_corpus
-from scipy.stats import binomtest
 from timing import cost_of, l1scope_cost, row
 
 from l1scope.annotation.states.language_model import MULTILINGUAL_MODEL
+from l1scope.evaluation.significance import mcnemar
 from l1scope.support.paths import cache_folder
 
 ON_GIVEN_FOLDS = "--folds-from", "fold", "--tables-only"
@@ -43,8 +44,9 @@ def tuned(shared, scratch, *files):
     truth, own, other = both["label", "predicted", "peer"].to_numpy().T
     row(f"{both.height} texts", "contextual", *scores(truth, [own]))
     row(f"{both.height} texts", "fine-tuned", *scores(truth, [other]))
-    wins, losses = (((a == truth) & (b != truth)).sum() for a, b in ((own, other), (other, own)))
-    row("alone right", wins, losses, f"p = {binomtest(wins, wins + losses).pvalue:.2g}")
+    ours, theirs = own == truth, other == truth
+    p = mcnemar(ours, theirs, np.arange(both.height))  # Each text has its own writer.
+    row("alone right", (ours & ~theirs).sum(), (theirs & ~ours).sum(), f"p = {p:.2g}")
 
 
 def cached(shared, scratch):

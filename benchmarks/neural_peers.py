@@ -39,7 +39,7 @@ def pooled(model, inputs):
 
 
 def fine_tuned(encoder, texts, labels, tests):
-    """The head reads the mean state. On so few texts, one on the first token does not converge."""
+    """The head reads the mean state. On so few texts, one on the first token learns too slowly."""
     tokenizer = AutoTokenizer.from_pretrained(encoder)
     for test in tests:
         torch.manual_seed(0)

@@ -33,7 +33,7 @@ def whiten(matrix: np.ndarray, rows: np.ndarray) -> np.ndarray:
     return np.tril(matrix)
 
 
-def add_products(matrix: np.ndarray, rows: np.ndarray, times: float = 1) -> None:
+def add_products(matrix: np.ndarray, rows: np.ndarray, times: float) -> None:
     """Add `times * rows @ rows.T` to the lower triangle of the matrix."""
     (size, width), factor, one = rows.shape, np.full(1, times, np.float32), np.ones(1, np.float32)
     if size and width:

@@ -214,10 +214,10 @@ def _ablation(losses: pl.DataFrame) -> str:
     harmful = own.filter(pl.col("accuracy_loss") > 0)
     clear = harmful.filter(pl.col("p_holm") <= 0.05)
     if clear.is_empty():
-        largest = "".join(
-            f" The largest is {100 * loss:.1f} points, without {kind}."
-            for kind, loss in harmful.select("without", "accuracy_loss").head(1).rows()
-        )
+        largest = ""
+        if harmful.height:
+            kind, loss = harmful["without"][0], harmful["accuracy_loss"][0]
+            largest = f" The largest is {100 * loss:.1f} points, without {kind}."
         return (
             f'For "{system}", no loss of accuracy is clear, given that {own.height} kinds of '
             f"feature were tried.{largest} A kind may still matter: the others can stand in for it."
